@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Prints the path of a pinned tool, installing it first if need be. Tools stay out of the product's module graph.
+set -euo pipefail
+
+hack=$(cd "$(dirname "$0")" && pwd)
+cache=${FLEETGATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/fleetgate}
+tool=${1:?usage: tool.sh NAME}
+
+# conda names a conda-forge package, for tools that take minutes to compile.
+conda=
+case $tool in
+actionlint) version=1.7.12 module=github.com/rhysd/actionlint/cmd/actionlint ;;
+controller-gen) version=0.21.0 module=sigs.k8s.io/controller-tools/cmd/controller-gen ;;
+etcd) version=3.6.8 ;;
+golangci-lint) version=2.12.2 module=github.com/golangci/golangci-lint/v2/cmd/golangci-lint conda=golangci-lint ;;
+helm) version=4.2.0 module=helm.sh/helm/v4/cmd/helm conda=kubernetes-helm ;;
+setup-envtest) version=0.24.1 module=sigs.k8s.io/controller-runtime/tools/setup-envtest ;;
+*)
+	echo "tool.sh: no pinned tool is called $tool" >&2
+	exit 2
+	;;
+esac
+
+prefix=$cache/$tool-$version
+if [[ ! -x $prefix/bin/$tool ]]; then
+	echo "Installing $tool $version" >&2
+	if [[ $tool == etcd ]]; then
+		# etcd's module has replace directives, which go install refuses.
+		go build -C "$hack/etcd" -trimpath -o "$prefix/bin/etcd" go.etcd.io/etcd/server/v3
+	elif [[ -n $conda ]] && command -v micromamba >/dev/null; then
+		micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$conda=$version" >&2
+	else
+		GOBIN=$prefix/bin go install -trimpath "$module@v$version"
+	fi
+fi
+echo "$prefix/bin/$tool"

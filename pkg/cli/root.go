@@ -1,0 +1,48 @@
+// Package cli holds fleetgate's commands, and is the one place that wires the other packages together.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Main runs the command that os.Args names and returns the exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal asks for a clean stop; a second one kills.
+	context.AfterFunc(ctx, stop)
+
+	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		return 1
+	}
+	return 0
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "fleetgate",
+		Short:         "Run the ingress of a fleet of Kubernetes clusters on the dwara gateway",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newServeCommand(),
+		newTranslateCommand(),
+		newExplainCommand(),
+		newJoinCommand(),
+		newLeaveCommand(),
+		newDumpCommand(),
+		newKubeconfigCommand(),
+		newSnapshotCommand(),
+		newAgentCommand(),
+		newVersionCommand(),
+	)
+	return root
+}
