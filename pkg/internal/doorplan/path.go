@@ -1,0 +1,60 @@
+package doorplan
+
+import (
+	"path"
+	"strconv"
+	"strings"
+)
+
+// escapeReserved hides the paths that dwara would answer itself behind a second slash, which no clean path has.
+func escapeReserved(clean string) string {
+	switch clean {
+	case "/healthz", "/readyz", "/metrics":
+		return "/" + clean
+	}
+	return clean
+}
+
+// cleanPath gives all spellings of a path one form, so that a rule and a backend cannot read it differently.
+func cleanPath(raw string) string {
+	decoded := decodeUnreserved(raw)
+	if !strings.Contains(decoded, "//") && !strings.Contains(decoded, "/.") {
+		return decoded
+	}
+	clean := path.Clean(decoded)
+	last := decoded[strings.LastIndexByte(decoded, '/')+1:]
+	if clean != "/" && (last == "" || last == "." || last == "..") {
+		clean += "/"
+	}
+	return clean
+}
+
+// decodeUnreserved undoes the escapes that RFC 3986 says make no difference. A stray percent sign is escaped, so
+// that decoding cannot put a new escape together.
+func decodeUnreserved(raw string) string {
+	if !strings.Contains(raw, "%") {
+		return raw
+	}
+	var decoded strings.Builder
+	for i := 0; i < len(raw); i++ {
+		if raw[i] != '%' {
+			decoded.WriteByte(raw[i])
+			continue
+		}
+		digits := raw[i+1 : min(i+3, len(raw))]
+		switch code, err := strconv.ParseUint(digits, 16, 8); {
+		case err != nil || len(digits) < 2:
+			decoded.WriteString("%25")
+		case isUnreserved(byte(code)):
+			decoded.WriteByte(byte(code))
+			i += 2
+		default:
+			decoded.WriteByte('%')
+		}
+	}
+	return decoded.String()
+}
+
+func isUnreserved(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0
+}

@@ -1,0 +1,48 @@
+package record
+
+// Listeners describes the proxy itself.
+type Listeners struct {
+	// FrontDoor is set when the agent owns the HTTP and TLS ports.
+	FrontDoor bool `json:"frontDoor,omitempty"`
+	// Generation is that of the Gateway. It is 0 for an IngressClass.
+	Generation int64      `json:"generation,omitempty"`
+	Items      []Listener `json:"items,omitempty"`
+	// Claims says which tenant owns which hosts. The most specific claim decides.
+	Claims []Claim `json:"claims,omitempty"`
+}
+
+// Protocol is what a listener speaks.
+type Protocol string
+
+// The protocols of listeners.
+const (
+	HTTP           Protocol = "HTTP"
+	HTTPS          Protocol = "HTTPS"
+	TLSPassthrough Protocol = "TLSPassthrough"
+	TLSTerminate   Protocol = "TLSTerminate"
+	TCP            Protocol = "TCP"
+	UDP            Protocol = "UDP"
+)
+
+// Listener takes the traffic of a port that no listener with a more specific hostname takes.
+type Listener struct {
+	// Name is unique in the proxy.
+	Name     string   `json:"name"`
+	Port     int32    `json:"port"`
+	Protocol Protocol `json:"protocol"`
+	Hostname string   `json:"hostname,omitempty"`
+	// KeyPairs are record keys. The HTTPS listener of an IngressClass has none: its routes bring them.
+	KeyPairs []string `json:"keyPairs,omitempty"`
+	// ClientAuthorities are the record keys of the CAs that clients' certificates must come from.
+	ClientAuthorities []string `json:"clientAuthorities,omitempty"`
+	// ClientOptional lets in clients that have no valid certificate.
+	ClientOptional bool `json:"clientOptional,omitempty"`
+	// Closed marks a listener that serves nothing, but still keeps its hosts from the broader listeners of the port.
+	Closed bool `json:"closed,omitempty"`
+}
+
+// Claim gives the hosts of a pattern to a tenant.
+type Claim struct {
+	Hostname string `json:"hostname"`
+	Tenant   string `json:"tenant"`
+}

@@ -1,0 +1,116 @@
+package reconciler
+
+import (
+	"iter"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/types"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/persistent"
+)
+
+// Output is an immutable snapshot of what a cluster should have. What did not change between two Outputs of one
+// Reconciler is the same pointer in both. The zero value is empty.
+type Output struct {
+	bundles    persistent.Map[*bundle.Bundle]
+	statuses   persistent.Map[*Status]
+	references persistent.Map[ObjectRef]
+}
+
+// ObjectRef names an object in the cluster.
+type ObjectRef struct {
+	Kind      string
+	Namespace string
+	Name      string
+}
+
+// String returns the reference as messages show it, such as "HTTPRoute shop/cart".
+func (r ObjectRef) String() string {
+	if r.Namespace == "" {
+		return r.Kind + " " + r.Name
+	}
+	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// Status is our part of an object's status. Conditions carry no times. At most one of the fields named after kinds
+// is set; with none, the object's status is not ours to write.
+type Status struct {
+	Object     ObjectRef
+	UID        types.UID
+	Generation int64
+	// Proxies are those whose bundles the status describes.
+	Proxies []bundle.Proxy
+
+	GatewayClass *gatewayv1.GatewayClassStatus
+	Gateway      *gatewayv1.GatewayStatus
+	ListenerSet  *gatewayv1.ListenerSetStatus
+	// Route and Policy hold only our entries. Where they hold none, the object's entries of ours must go.
+	Route  *gatewayv1.RouteStatus
+	Policy *gatewayv1.PolicyStatus
+	// Ingress has no addresses while its proxy has none.
+	Ingress *networkingv1.IngressStatus
+
+	// Notices repeat for people what the conditions say is wrong. An Ingress has no conditions, only these.
+	Notices []Notice
+}
+
+// Notice tells of something that is not served as it was written.
+type Notice struct {
+	// Refused is true if something is not served, and false if it is served with a difference.
+	Refused bool
+	// Reason is one word in CamelCase.
+	Reason  string
+	Message string
+}
+
+// Bundles yields the bundle of every proxy, in a fixed order.
+func (o Output) Bundles() iter.Seq[*bundle.Bundle] { return o.bundles.Values() }
+
+// Bundle returns the bundle of a proxy, or nil.
+func (o Output) Bundle(proxy bundle.Proxy) *bundle.Bundle {
+	found, _ := o.bundles.Get(proxy.String())
+	return found
+}
+
+// Statuses yields the status of every object that concerns us, in a fixed order.
+func (o Output) Statuses() iter.Seq[*Status] { return o.statuses.Values() }
+
+// Status returns the status of an object, or nil if the object does not concern us.
+func (o Output) Status(object ObjectRef) *Status {
+	found, _ := o.statuses.Get(object.String())
+	return found
+}
+
+// ChangedStatuses yields the objects whose Status is new, different or gone since an earlier Output, in time
+// proportional to their number.
+func (o Output) ChangedStatuses(since Output) iter.Seq[ObjectRef] {
+	return func(yield func(ObjectRef) bool) {
+		for change := range o.statuses.Diff(since.statuses) {
+			status := change.New
+			if status == nil {
+				status = change.Old
+			}
+			if !yield(status.Object) {
+				return
+			}
+		}
+	}
+}
+
+// ChangedReferences yields the Secrets and ConfigMaps that the translation has come to read (true) or no longer reads
+// (false) since an earlier Output, whether or not they exist. A caller need feed the Reconciler no others.
+func (o Output) ChangedReferences(since Output) iter.Seq2[ObjectRef, bool] {
+	return func(yield func(ObjectRef, bool) bool) {
+		for change := range o.references.Diff(since.references) {
+			object, read := change.New, change.New != ObjectRef{}
+			if !read {
+				object = change.Old
+			}
+			if !yield(object, read) {
+				return
+			}
+		}
+	}
+}
