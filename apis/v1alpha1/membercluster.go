@@ -1,0 +1,99 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// MemberCluster is a cluster whose ingress fleetgate runs. Its labels are what cluster selectors match.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=fleetgate,shortName=member;members
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name=Kubernetes,type=string,JSONPath=`.status.kubernetesVersion`
+// +kubebuilder:printcolumn:name=Gateway API,type=string,JSONPath=`.status.gatewayAPIVersion`
+// +kubebuilder:printcolumn:name=Gateways,type=integer,JSONPath=`.status.objects.Gateway`
+// +kubebuilder:printcolumn:name=HTTPRoutes,type=integer,JSONPath=`.status.objects.HTTPRoute`
+// +kubebuilder:printcolumn:name=Ingresses,type=integer,JSONPath=`.status.objects.Ingress`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$')",message="a member's name must be a DNS label: at most 63 lower-case letters, digits and hyphens"
+type MemberCluster struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// +required
+	Spec MemberClusterSpec `json:"spec"`
+	// +optional
+	Status MemberClusterStatus `json:"status,omitzero"`
+}
+
+// MemberClusterSpec says how to reach a member, and whether to write to it.
+type MemberClusterSpec struct {
+	// KubeconfigSecretRef names the Secret, in the hub's fleetgate-system, that holds the member's kubeconfig. The
+	// kubeconfig must be self-contained: it may name no file and no auth-provider, and only a command that serve allows.
+	// +required
+	KubeconfigSecretRef KubeconfigSecretRef `json:"kubeconfigSecretRef"`
+
+	// Suspend stops all writes to the member. It is still read.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+}
+
+// KubeconfigSecretRef names one key of a Secret in the hub's fleetgate-system.
+type KubeconfigSecretRef struct {
+	// Name is the Secret's name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
+	// +required
+	Name string `json:"name"`
+
+	// Key is the key that holds the kubeconfig. If unset, it is "kubeconfig" or, failing that, "value".
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	Key string `json:"key,omitempty"`
+}
+
+// MemberClusterStatus is what fleetgate last saw of a member.
+type MemberClusterStatus struct {
+	// ObservedGeneration is the generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Conditions holds Ready, which is true while the stored credential works and every routing kind is being watched.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// ClusterID is the UID of the member's kube-system namespace. No two members may have the same.
+	// +optional
+	ClusterID string `json:"clusterID,omitempty"`
+
+	// KubernetesVersion is the version of the member's API server.
+	// +optional
+	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+
+	// GatewayAPIVersion is the release that the member's Gateway API CRDs come from.
+	// +optional
+	GatewayAPIVersion string `json:"gatewayAPIVersion,omitempty"`
+
+	// MissingKinds lists the routing kinds that the member does not serve. fleetgate runs without them.
+	// +listType=set
+	// +optional
+	MissingKinds []string `json:"missingKinds,omitempty"`
+
+	// Objects counts the member's objects by routing kind. It may lag by half a minute.
+	// +optional
+	Objects map[string]int32 `json:"objects,omitempty"`
+}
+
+// MemberClusterList is a list of MemberClusters.
+//
+// +kubebuilder:object:root=true
+type MemberClusterList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []MemberCluster `json:"items"`
+}
