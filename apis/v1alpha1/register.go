@@ -13,6 +13,8 @@ var GroupVersion = schema.GroupVersion{Group: "fleetgate.dev", Version: "v1alpha
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&MemberCluster{}, &MemberClusterList{},
+		&Tenant{}, &TenantList{},
+		&GatewayConfig{}, &GatewayConfigList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

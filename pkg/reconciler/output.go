@@ -15,6 +15,7 @@ import (
 // Reconciler is the same pointer in both. The zero value is empty.
 type Output struct {
 	bundles    persistent.Map[*bundle.Bundle]
+	placements persistent.Map[Placement]
 	statuses   persistent.Map[*Status]
 	references persistent.Map[ObjectRef]
 }
@@ -32,6 +33,15 @@ func (r ObjectRef) String() string {
 		return r.Kind + " " + r.Name
 	}
 	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// Placement says where a proxy's objects lie in its cluster, and what runs it.
+type Placement struct {
+	Namespace string
+	// UID is that of the Gateway or IngressClass, which owns those objects.
+	UID types.UID
+	// GatewayConfig and Dataplane are set if a GatewayConfig selects the cluster. The Dataplane need not exist.
+	GatewayConfig, Dataplane string
 }
 
 // Status is our part of an object's status. Conditions carry no times. At most one of the fields named after kinds
@@ -71,6 +81,12 @@ func (o Output) Bundles() iter.Seq[*bundle.Bundle] { return o.bundles.Values() }
 // Bundle returns the bundle of a proxy, or nil.
 func (o Output) Bundle(proxy bundle.Proxy) *bundle.Bundle {
 	found, _ := o.bundles.Get(proxy.String())
+	return found
+}
+
+// Placement returns where a proxy lies. Every proxy that has a bundle has one.
+func (o Output) Placement(proxy bundle.Proxy) Placement {
+	found, _ := o.placements.Get(proxy.String())
 	return found
 }
 

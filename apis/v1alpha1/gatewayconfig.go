@@ -1,0 +1,96 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// GatewayConfig makes a GatewayClass and an IngressClass of its own name in the clusters that it selects, and runs
+// their proxies as a Dataplane says.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=fleetgate
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Dataplane,type=string,JSONPath=`.spec.dataplane`
+// +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+type GatewayConfig struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// +required
+	Spec GatewayConfigSpec `json:"spec"`
+	// +optional
+	Status GatewayConfigStatus `json:"status,omitzero"`
+}
+
+// GatewayConfigSpec says where the classes exist, and which Dataplane runs their proxies.
+type GatewayConfigSpec struct {
+	// ClusterSelector picks MemberClusters by label. Absent, it picks none; empty, all.
+	// +optional
+	ClusterSelector *metav1.LabelSelector `json:"clusterSelector,omitempty"`
+
+	// Dataplane names the Dataplane of the clusters that no override picks.
+	// +kubebuilder:validation:MinLength=1
+	// +required
+	Dataplane string `json:"dataplane"`
+
+	// Overrides give some of the selected clusters another Dataplane. The first match wins.
+	// +listType=atomic
+	// +optional
+	Overrides []DataplaneOverride `json:"overrides,omitempty"`
+
+	// IngressClass configures the IngressClass and its proxy.
+	// +optional
+	IngressClass IngressClassConfig `json:"ingressClass,omitzero"`
+}
+
+// DataplaneOverride gives some clusters another Dataplane.
+type DataplaneOverride struct {
+	// ClusterSelector picks MemberClusters by label.
+	// +required
+	ClusterSelector metav1.LabelSelector `json:"clusterSelector"`
+
+	// Dataplane names their Dataplane.
+	// +kubebuilder:validation:MinLength=1
+	// +required
+	Dataplane string `json:"dataplane"`
+}
+
+// IngressClassConfig configures the IngressClass of a GatewayConfig.
+type IngressClassConfig struct {
+	// Namespace is where the class's proxy runs. If unset, it is fleetgate-proxies.
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$`
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+
+	// Gateway, as NAMESPACE/NAME, serves the class's Ingresses in place of a proxy of their own.
+	// +kubebuilder:validation:Pattern=`^[a-z0-9][-a-z0-9]*/[a-z0-9][-.a-z0-9]*$`
+	// +optional
+	Gateway string `json:"gateway,omitempty"`
+
+	// Adopt names another controller's class whose Ingresses are also served. Their status is left alone.
+	// +optional
+	Adopt string `json:"adopt,omitempty"`
+}
+
+// GatewayConfigStatus says how far a GatewayConfig has come.
+type GatewayConfigStatus struct {
+	// ObservedGeneration is the generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Conditions holds Ready.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// GatewayConfigList is a list of GatewayConfigs.
+//
+// +kubebuilder:object:root=true
+type GatewayConfigList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []GatewayConfig `json:"items"`
+}

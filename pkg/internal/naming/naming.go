@@ -1,0 +1,22 @@
+// Package naming derives the names of the objects that fleetgate makes for a proxy in a member.
+// They are stored in clusters, so they must never change.
+package naming
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+)
+
+// Proxy returns the name of a proxy's Service and Deployment, and the start of the names of its other objects.
+// It is a DNS label of at most 47 characters. The digest keeps apart the names that are alike once cut.
+func Proxy(proxy bundle.Proxy) string {
+	digest := sha256.Sum256([]byte(proxy.String()))
+	readable := strings.ReplaceAll(proxy.Name[:min(len(proxy.Name), 24)], ".", "-")
+	return "fleetgate-" + strings.TrimRight(readable, "-") + "-" + hex.EncodeToString(digest[:6])
+}
+
+// Report returns the name of the ConfigMap in which a proxy's agents confirm their bundles.
+func Report(proxy bundle.Proxy) string { return Proxy(proxy) + "-report" }

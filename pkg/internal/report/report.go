@@ -1,0 +1,43 @@
+// Package report defines what an agent tells of its pod, under the pod's name in its proxy's report ConfigMap.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// version is that of the stored format. Adding a field does not change it.
+const version = 1
+
+// Report holds nothing that endpoint or route changes touch, so that those cause no write.
+type Report struct {
+	// Confirmed is set once dwara has been seen to serve a bundle.
+	Confirmed bool `json:"confirmed,omitempty"`
+	// Generation is the Gateway's generation in that bundle.
+	Generation int64 `json:"generation,omitempty"`
+	// Error says why the newest bundle is not being served.
+	Error string `json:"error,omitempty"`
+}
+
+type stored struct {
+	Version int `json:"version"`
+	Report
+}
+
+// String returns the stored form.
+func (r Report) String() string {
+	encoded, _ := json.Marshal(stored{Version: version, Report: r}) // These types always encode.
+	return string(encoded)
+}
+
+// Parse reads the stored form.
+func Parse(text string) (Report, error) {
+	var read stored
+	if err := json.Unmarshal([]byte(text), &read); err != nil {
+		return Report{}, fmt.Errorf("damaged report: %w", err)
+	}
+	if read.Version != version {
+		return Report{}, fmt.Errorf("report of format version %d; this release reads %d", read.Version, version)
+	}
+	return read.Report, nil
+}

@@ -1,0 +1,69 @@
+// Package tenancy holds the pure rules of who sees what and who owns a hostname.
+package tenancy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+// Scope is what one Tenant's spec asks for. Rules says what it gets where Tenants overlap.
+type Scope struct {
+	clusters, namespaces labels.Selector
+	names                []string
+}
+
+// ScopeOf returns a Tenant's scope. A malformed selector picks nothing, and is the error.
+func ScopeOf(tenant *v1alpha1.Tenant) (Scope, error) {
+	clusters, clustersErr := selector("spec.clusterSelector", tenant.Spec.ClusterSelector)
+	namespaces, namespacesErr := selector("spec.namespaces.selector", tenant.Spec.Namespaces.Selector)
+	return Scope{clusters: clusters, namespaces: namespaces, names: tenant.Spec.Namespaces.Names}, cmp.Or(clustersErr, namespacesErr)
+}
+
+// HasCluster reports whether the scope takes the MemberCluster with these labels.
+func (s Scope) HasCluster(clusterLabels map[string]string) bool {
+	return s.clusters.Matches(labels.Set(clusterLabels))
+}
+
+// HasNamespace reports whether the scope takes a namespace, in the clusters that it takes.
+func (s Scope) HasNamespace(name string, namespaceLabels map[string]string) bool {
+	return !IsOwnNamespace(name) && (slices.Contains(s.names, name) || s.namespaces.Matches(labels.Set(namespaceLabels)))
+}
+
+// IsOwnNamespace reports whether a namespace is fleetgate's, and so never a tenant's.
+func IsOwnNamespace(name string) bool {
+	return name == v1alpha1.SystemNamespace || name == v1alpha1.ProxiesNamespace
+}
+
+// DataplaneFor returns the Dataplane that a GatewayConfig gives the MemberCluster with these labels, or "" if it does
+// not select that cluster.
+func DataplaneFor(config *v1alpha1.GatewayConfig, clusterLabels map[string]string) string {
+	if !Selects(config.Spec.ClusterSelector, clusterLabels) {
+		return ""
+	}
+	for _, override := range config.Spec.Overrides {
+		if Selects(&override.ClusterSelector, clusterLabels) {
+			return override.Dataplane
+		}
+	}
+	return config.Spec.Dataplane
+}
+
+// Selects reports whether a selector picks these labels. An absent or malformed one picks nothing.
+func Selects(from *metav1.LabelSelector, set map[string]string) bool {
+	parsed, _ := selector("", from)
+	return parsed.Matches(labels.Set(set))
+}
+
+func selector(field string, from *metav1.LabelSelector) (labels.Selector, error) {
+	parsed, err := metav1.LabelSelectorAsSelector(from)
+	if err != nil {
+		return labels.Nothing(), fmt.Errorf("%s: %w", field, err)
+	}
+	return parsed, nil
+}
