@@ -1,0 +1,21 @@
+package status
+
+import (
+	"reflect"
+	"slices"
+
+	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+)
+
+var written = []*kinds.Kind{
+	kinds.GatewayClass, kinds.Gateway, kinds.ListenerSet, kinds.Ingress, kinds.BackendTLSPolicy,
+	kinds.HTTPRoute, kinds.GRPCRoute, kinds.TLSRoute, kinds.TCPRoute, kinds.UDPRoute,
+}
+
+// Writes reports whether fleetgate writes the status of a kind.
+func Writes(kind *kinds.Kind) bool { return slices.Contains(written, kind) }
+
+// statusOf returns a pointer to the Status field of an object of a written kind.
+func statusOf(object kinds.Object) any {
+	return reflect.ValueOf(object).Elem().FieldByName("Status").Addr().Interface()
+}
