@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+// server is what the parts of serve share.
+type server struct {
+	options *serveOptions
+	// hubConfig is nil without a hub.
+	hubConfig *rest.Config
+	// manager runs everything, and its client and cache are the hub's. Its own leader election is off.
+	manager manager.Manager
+	// fleet is manager with the members added. The members' part sets it.
+	fleet mcmanager.Manager
+}
+
+func newServer(options *serveOptions) (*server, error) {
+	log, err := options.log.install()
+	if err != nil {
+		return nil, err
+	}
+	s := &server{options: options}
+	config := absentHub()
+	if options.usesHub() {
+		if config, err = options.hub.restConfig(); err != nil {
+			return nil, err
+		}
+		config.QPS = -1 // The API server's priority and fairness sets the pace.
+		s.hubConfig = config
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	s.manager, err = manager.New(config, manager.Options{
+		Scheme:                 scheme,
+		Logger:                 log,
+		Metrics:                metricsserver.Options{BindAddress: bindAddress(options.metricsAddress, "8080")},
+		HealthProbeBindAddress: bindAddress(options.probeAddress, "8081"),
+		PprofBindAddress:       options.pprofAddress,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("set up the controller: %w", err)
+	}
+	return s, errors.Join(s.manager.AddHealthzCheck("ping", healthz.Ping), s.manager.AddReadyzCheck("ping", healthz.Ping))
+}
+
+func (s *server) start(ctx context.Context) error {
+	if s.fleet == nil {
+		return errors.New("no source of members is set up")
+	}
+	return s.fleet.Start(ctx)
+}
+
+// absentHub stands in for the hub's config, which a manager must have, and reaches nothing.
+func absentHub() *rest.Config {
+	return &rest.Config{Host: "127.0.0.1", Dial: func(context.Context, string, string) (net.Conn, error) {
+		return nil, errors.New("serve runs without a hub")
+	}}
+}
+
+// bindAddress returns the address given or else that port: on every interface in a pod, and on loopback elsewhere.
+func bindAddress(given, port string) string {
+	switch {
+	case given != "":
+		return given
+	case os.Getenv("KUBERNETES_SERVICE_HOST") != "":
+		return ":" + port
+	default:
+		return "127.0.0.1:" + port
+	}
+}
