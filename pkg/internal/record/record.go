@@ -33,6 +33,23 @@ func EndpointsKey(namespace, service string, port int32, protocol string) string
 	return "endpoints/" + namespace + "/" + service + "/" + strconv.Itoa(int(port)) + "/" + strings.ToLower(protocol)
 }
 
+// ServicePort is what an EndpointsKey is made of. Protocol is in lower case.
+type ServicePort struct {
+	Namespace, Service string
+	Port               int32
+	Protocol           string
+}
+
+// ParseEndpointsKey undoes EndpointsKey.
+func ParseEndpointsKey(key string) (port ServicePort, isEndpoints bool) {
+	parts := strings.Split(key, "/")
+	if len(parts) != 5 || parts[0] != "endpoints" {
+		return port, false
+	}
+	number, err := strconv.ParseInt(parts[3], 10, 32)
+	return ServicePort{Namespace: parts[1], Service: parts[2], Port: int32(number), Protocol: parts[4]}, err == nil
+}
+
 // KeyPairKey is the key of the Certificate record for the key pair in a Secret.
 func KeyPairKey(namespace, name string) string { return "keypair/" + namespace + "/" + name }
 

@@ -34,6 +34,8 @@ type Rule struct {
 	Shield bool `json:"shield,omitempty"`
 	// NeedsTLS limits the rule to the hosts that the proxy has a certificate for.
 	NeedsTLS bool `json:"needsTLS,omitempty"`
+	// Unescape is set if the rule takes one of the paths that the front door hides from dwara behind a second slash.
+	Unescape bool `json:"unescape,omitempty"`
 
 	// A rule answers with Status, or redirects, or proxies to Backends.
 	Status   int       `json:"status,omitempty"`
@@ -67,6 +69,8 @@ type Match struct {
 	Headers []Pair `json:"headers,omitempty"`
 	// Query tests only for presence where a value is empty.
 	Query []Pair `json:"query,omitempty"`
+	// Twin marks a match that takes the escaped paths of the one before it.
+	Twin bool `json:"twin,omitempty"`
 }
 
 // Pair is a header or a query parameter. Header names are in lower case.
@@ -121,6 +125,7 @@ type Backend struct {
 type BackendTLS struct {
 	// ServerName is dialled in place of the pods, because dwara verifies the name that it dials.
 	ServerName string `json:"serverName"`
+	Port       int32  `json:"port"`
 	// Authorities are record keys. Empty means the system's roots.
 	Authorities   []string `json:"authorities,omitempty"`
 	ClientKeyPair string   `json:"clientKeyPair,omitempty"`

@@ -1,0 +1,35 @@
+package record
+
+import "slices"
+
+// References returns the keys of the other records that a bundle with this one must hold, each once.
+func (r *Record) References() []string {
+	var keys []string
+	if r.Listeners != nil {
+		for _, listener := range r.Listeners.Items {
+			keys = append(append(keys, listener.KeyPairs...), listener.ClientAuthorities...)
+		}
+	}
+	if r.Route != nil {
+		for _, keyPair := range r.Route.KeyPairs {
+			keys = append(keys, keyPair.KeyPair)
+		}
+		for _, rule := range r.Route.Rules {
+			for _, backend := range rule.Backends {
+				keys = backend.appendReferences(keys)
+			}
+			if rule.Mirror != nil {
+				keys = rule.Mirror.Backend.appendReferences(keys)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == "" })
+}
+
+func (b Backend) appendReferences(keys []string) []string {
+	if b.TLS != nil {
+		keys = append(append(keys, b.TLS.Authorities...), b.TLS.ClientKeyPair)
+	}
+	return append(keys, b.Endpoints)
+}
