@@ -19,3 +19,11 @@ func Writes(kind *kinds.Kind) bool { return slices.Contains(written, kind) }
 func statusOf(object kinds.Object) any {
 	return reflect.ValueOf(object).Elem().FieldByName("Status").Addr().Interface()
 }
+
+// kindNamed returns the written kind of that name, or nil.
+func kindNamed(name string) *kinds.Kind {
+	if i := slices.IndexFunc(written, func(k *kinds.Kind) bool { return k.Name == name }); i >= 0 {
+		return written[i]
+	}
+	return nil
+}

@@ -1,0 +1,240 @@
+package status
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+const (
+	workers      = 4
+	writeTimeout = 30 * time.Second
+	// cacheLag is how long to wait for a write to show in the cache before trusting the cache again.
+	cacheLag = time.Second
+)
+
+// Cluster is what a Writer needs of a member.
+type Cluster interface {
+	// Cached returns an object from the cache, or nil.
+	Cached(kind *kinds.Kind, namespace, name string) kinds.Object
+	// PatchStatus sends a JSON patch to an object's status, and returns the object's new resourceVersion.
+	PatchStatus(ctx context.Context, object kinds.Object, fieldManager string, patch []byte) (string, error)
+	// Announce makes sure that there is an Event for a notice.
+	Announce(ctx context.Context, object kinds.Object, notice reconciler.Notice) error
+}
+
+// Writer keeps the status of one cluster's objects in line with the latest Output. It is safe for concurrent use.
+type Writer struct {
+	cluster    Cluster
+	controller string
+	metrics    Metrics
+	queue      workqueue.TypedRateLimitingInterface[key]
+	started    chan struct{}
+	start      func()
+
+	mu          sync.Mutex
+	output      reconciler.Output
+	unpublished []bundle.Proxy
+	// waiting are the objects whose status describes a bundle that is not published yet.
+	waiting map[key]struct{}
+	memos   map[key]memo
+}
+
+// memo is what the cache cannot tell of an object. Most objects have none, most of the time.
+type memo struct {
+	// want was written over the resourceVersion before, which gave the resourceVersion after.
+	want          *reconciler.Status
+	before, after string
+	// announced is the status whose notices have their Events.
+	announced *reconciler.Status
+}
+
+// NewWriter returns a Writer that has no Output yet. The caller must Run it.
+func NewWriter(cluster Cluster, controllerName string, metrics Metrics) *Writer {
+	started := make(chan struct{})
+	return &Writer{
+		cluster: cluster, controller: controllerName, metrics: metrics, queue: newQueue(),
+		started: started, start: sync.OnceFunc(func() { close(started) }),
+		waiting: map[key]struct{}{}, memos: map[key]memo{},
+	}
+}
+
+// Observe notes that an object was added to the cache, changed or deleted. It never blocks.
+func (w *Writer) Observe(kind *kinds.Kind, namespace, name string) {
+	if Writes(kind) {
+		w.queue.Add(key{kind, namespace, name})
+	}
+}
+
+// Update gives the Writer an Output of a fully synced cluster. The statuses that describe one of the unpublished
+// proxies wait for a later Update.
+func (w *Writer) Update(output reconciler.Output, unpublished []bundle.Proxy) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for ref := range output.ChangedStatuses(w.output) {
+		w.Observe(kindNamed(ref.Kind), ref.Namespace, ref.Name)
+	}
+	if !slices.Equal(unpublished, w.unpublished) {
+		for waiting := range w.waiting {
+			w.queue.Add(waiting)
+		}
+		clear(w.waiting)
+	}
+	w.output, w.unpublished = output, unpublished
+	w.start()
+}
+
+// Run writes until the context ends, and returns once no write is in flight.
+func (w *Writer) Run(ctx context.Context) {
+	context.AfterFunc(ctx, w.queue.ShutDown)
+	select {
+	case <-w.started:
+	case <-ctx.Done():
+		return
+	}
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(func() {
+			for w.next(ctx) {
+			}
+		})
+	}
+	group.Wait()
+}
+
+func (w *Writer) next(ctx context.Context) bool {
+	k, stopped := w.queue.Get()
+	if stopped || ctx.Err() != nil {
+		return false
+	}
+	defer w.queue.Done(k)
+	w.metrics.Backlog.Set(float64(w.queue.Len()))
+	switch err := w.sync(ctx, k); {
+	case err == nil || ctx.Err() != nil:
+		w.queue.Forget(k)
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		w.queue.AddRateLimited(k) // The cache is about to catch up.
+	default:
+		w.metrics.Errors.Inc()
+		log.FromContext(ctx).Error(err, "Cannot write status", "object", k.ref().String())
+		w.queue.AddRateLimited(k)
+	}
+	return true
+}
+
+func (w *Writer) sync(ctx context.Context, k key) (err error) {
+	defer recovered(&err)
+	object := w.cluster.Cached(k.kind, k.namespace, k.name)
+	if object == nil {
+		w.remember(k, memo{})
+		return nil
+	}
+	output, known, due := w.lookUp(k)
+	want := output.Status(k.ref())
+	if !due || want != nil && (want.UID != object.GetUID() || want.Generation != object.GetGeneration()) {
+		return nil // A later Update brings the object back.
+	}
+	defer func() { w.remember(k, known) }()
+
+	merged, differs := Merger{ControllerName: w.controller, Output: output, Now: metav1.Now().Rfc3339Copy()}.Merge(object)
+	switch version := object.GetResourceVersion(); {
+	case version == known.before && version != known.after:
+		known.before = ""
+		w.queue.AddAfter(k, cacheLag)
+		return nil
+	case !differs:
+		known = memo{announced: known.announced}
+	case version == known.after && want == known.want:
+		return nil // The member's CRD is older than ours, and prunes the field that differs.
+	}
+	// Conditions say all that the Events do, so those are only for the moment of change.
+	if (differs || k.kind == kinds.Ingress) && want != known.announced {
+		if known.announced, err = w.announce(ctx, object, want); err != nil && !differs {
+			return err
+		}
+	}
+	if !differs {
+		return nil
+	}
+	after, writeErr := w.write(ctx, merged)
+	if writeErr != nil {
+		return writeErr
+	}
+	known.want, known.before, known.after = want, object.GetResourceVersion(), after
+	return err
+}
+
+// lookUp returns what is known of an object, and false if its status has to wait for a publication.
+func (w *Writer) lookUp(k key) (reconciler.Output, memo, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if want := w.output.Status(k.ref()); want != nil {
+		for _, proxy := range want.Proxies {
+			if slices.Contains(w.unpublished, proxy) {
+				w.waiting[k] = struct{}{}
+				return w.output, memo{}, false
+			}
+		}
+	}
+	return w.output, w.memos[k], true
+}
+
+func (w *Writer) remember(k key, known memo) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if known == (memo{}) {
+		delete(w.memos, k)
+	} else {
+		w.memos[k] = known
+	}
+}
+
+// write stores an object's status, if the object still has the resourceVersion that it was read with. A patch touches
+// nothing else, whatever the cache has trimmed, and suits every version that a member may serve.
+func (w *Writer) write(ctx context.Context, object kinds.Object) (string, error) {
+	type operation struct {
+		Op    string `json:"op"`
+		Path  string `json:"path"`
+		Value any    `json:"value"`
+	}
+	patch, err := json.Marshal([]operation{
+		{"replace", "/metadata/resourceVersion", object.GetResourceVersion()},
+		{"add", "/status", statusOf(object)},
+	})
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	version, err := w.cluster.PatchStatus(ctx, object, fieldManager(w.controller), patch)
+	if err == nil {
+		w.metrics.Writes.Inc()
+	}
+	return version, err
+}
+
+// announce makes an Event of each notice. It returns the status if there were any, and all now have their Events.
+func (w *Writer) announce(ctx context.Context, object kinds.Object, want *reconciler.Status) (*reconciler.Status, error) {
+	if want == nil || len(want.Notices) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	for _, notice := range want.Notices {
+		if err := w.cluster.Announce(ctx, object, notice); err != nil {
+			return nil, err
+		}
+	}
+	return want, nil
+}
