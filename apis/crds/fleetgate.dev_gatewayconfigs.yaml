@@ -20,6 +20,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: State
+      type: string
     - jsonPath: .spec.dataplane
       name: Dataplane
       type: string
@@ -117,6 +120,10 @@ spec:
                     description: Adopt names another controller's class whose Ingresses
                       are also served. Their status is left alone.
                     type: string
+                  default:
+                    description: Default makes this the class of the Ingresses that
+                      name none.
+                    type: boolean
                   gateway:
                     description: Gateway, as NAMESPACE/NAME, serves the class's Ingresses
                       in place of a proxy of their own.
@@ -190,14 +197,58 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              serviceAccountName:
+                description: |-
+                  ServiceAccountName names a ServiceAccount, in each member's fleetgate-system, that writes the classes and the
+                  proxies' objects. If unset, fleetgate writes them as itself.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                type: string
             required:
             - dataplane
             type: object
           status:
             description: GatewayConfigStatus says how far a GatewayConfig has come.
             properties:
+              clusters:
+                description: Clusters holds the state of the classes and their proxies
+                  in each member.
+                items:
+                  description: ClusterStatus is the state of a hub object in one member.
+                  properties:
+                    message:
+                      description: Message says what is wrong or awaited.
+                      type: string
+                    name:
+                      description: Name is the MemberCluster's name.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the hub object's generation
+                        that State describes.
+                      format: int64
+                      type: integer
+                    state:
+                      description: State says how far the objects in that member have
+                        come.
+                      enum:
+                      - Pending
+                      - Processing
+                      - Ready
+                      - Error
+                      - DeletionPending
+                      - Deleting
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               conditions:
-                description: Conditions holds Ready.
+                description: Conditions holds Ready, whose reason is the worst state
+                  among the clusters.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -226,8 +226,45 @@ spec:
             description: TenantStatus says where a tenant's workspace is, and what
               is wrong with it.
             properties:
+              clusters:
+                description: Clusters holds the state of the tenant's ServiceAccounts
+                  and RBAC in each of its clusters.
+                items:
+                  description: ClusterStatus is the state of a hub object in one member.
+                  properties:
+                    message:
+                      description: Message says what is wrong or awaited.
+                      type: string
+                    name:
+                      description: Name is the MemberCluster's name.
+                      type: string
+                    observedGeneration:
+                      description: ObservedGeneration is the hub object's generation
+                        that State describes.
+                      format: int64
+                      type: integer
+                    state:
+                      description: State says how far the objects in that member have
+                        come.
+                      enum:
+                      - Pending
+                      - Processing
+                      - Ready
+                      - Error
+                      - DeletionPending
+                      - Deleting
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               conditions:
-                description: Conditions holds Ready.
+                description: 'Conditions holds Ready, and what it depends on: ExportsResolved
+                  and HostnamesGranted.'
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -9,6 +9,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:resource:scope=Cluster,categories=fleetgate
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=State,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name=Dataplane,type=string,JSONPath=`.spec.dataplane`
 // +kubebuilder:printcolumn:name=Message,type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
@@ -41,6 +42,13 @@ type GatewayConfigSpec struct {
 	// IngressClass configures the IngressClass and its proxy.
 	// +optional
 	IngressClass IngressClassConfig `json:"ingressClass,omitzero"`
+
+	// ServiceAccountName names a ServiceAccount, in each member's fleetgate-system, that writes the classes and the
+	// proxies' objects. If unset, fleetgate writes them as itself.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
+	// +optional
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 }
 
 // DataplaneOverride gives some clusters another Dataplane.
@@ -70,6 +78,10 @@ type IngressClassConfig struct {
 	// Adopt names another controller's class whose Ingresses are also served. Their status is left alone.
 	// +optional
 	Adopt string `json:"adopt,omitempty"`
+
+	// Default makes this the class of the Ingresses that name none.
+	// +optional
+	Default bool `json:"default,omitempty"`
 }
 
 // GatewayConfigStatus says how far a GatewayConfig has come.
@@ -78,11 +90,17 @@ type GatewayConfigStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions holds Ready.
+	// Conditions holds Ready, whose reason is the worst state among the clusters.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Clusters holds the state of the classes and their proxies in each member.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Clusters []ClusterStatus `json:"clusters,omitempty"`
 }
 
 // GatewayConfigList is a list of GatewayConfigs.

@@ -14,7 +14,10 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&MemberCluster{}, &MemberClusterList{},
 		&Tenant{}, &TenantList{},
+		&APIExport{}, &APIExportList{},
+		&APIResourceSchema{}, &APIResourceSchemaList{},
 		&GatewayConfig{}, &GatewayConfigList{},
+		&Dataplane{}, &DataplaneList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

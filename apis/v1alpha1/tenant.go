@@ -110,7 +110,7 @@ type TenantStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions holds Ready.
+	// Conditions holds Ready, and what it depends on: ExportsResolved and HostnamesGranted.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -119,6 +119,12 @@ type TenantStatus struct {
 	// URL is the root of the tenant's workspace.
 	// +optional
 	URL string `json:"url,omitempty"`
+
+	// Clusters holds the state of the tenant's ServiceAccounts and RBAC in each of its clusters.
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Clusters []ClusterStatus `json:"clusters,omitempty"`
 }
 
 // TenantList is a list of Tenants.

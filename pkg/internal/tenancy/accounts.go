@@ -1,0 +1,26 @@
+package tenancy
+
+import (
+	"strings"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+// Roles returns the roles that a tenant's subjects can have.
+func Roles() []v1alpha1.Role { return []v1alpha1.Role{v1alpha1.RoleEditor, v1alpha1.RoleViewer} }
+
+// ServiceAccount names the account of a tenant's role in fleetgate-system. In a member, the workspace acts as it.
+// On the hub, it is a subject of the Tenant, and "fleetgate kubeconfig" hands out its tokens.
+func ServiceAccount(tenant string, role v1alpha1.Role) string {
+	return "tenant-" + tenant + "-" + strings.ToLower(string(role))
+}
+
+// ServiceAccountUser returns the user name of that account.
+func ServiceAccountUser(tenant string, role v1alpha1.Role) string {
+	return "system:serviceaccount:" + v1alpha1.SystemNamespace + ":" + ServiceAccount(tenant, role)
+}
+
+// WorkspaceURL returns the root of a tenant's workspace on a server.
+func WorkspaceURL(server, tenant string) string {
+	return strings.TrimRight(server, "/") + "/services/tenants/" + tenant
+}
