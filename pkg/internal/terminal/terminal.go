@@ -1,0 +1,37 @@
+// Package terminal keeps text from objects and files from acting on the terminal that shows it.
+package terminal
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Line escapes, as Go would in a string, whatever is not printable: control characters, line breaks, marks that
+// change the direction of text, and bytes that are not UTF-8.
+func Line(text string) string {
+	var safe strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if char := text[:size]; strconv.IsPrint(r) && utf8.ValidString(char) {
+			safe.WriteString(char)
+		} else {
+			safe.WriteString(strings.Trim(strconv.Quote(char), `"`))
+		}
+		text = text[size:]
+	}
+	return safe.String()
+}
+
+// Lines is Line for text whose line breaks and tabs are our own.
+func Lines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		cells := strings.Split(line, "\t")
+		for j, cell := range cells {
+			cells[j] = Line(cell)
+		}
+		lines[i] = strings.Join(cells, "\t")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,24 @@
+package terminal
+
+import "testing"
+
+func TestLineEscapesOnlyWhatIsNotPrintable(t *testing.T) {
+	for text, want := range map[string]string{
+		`plain "é" \d 世界`:   `plain "é" \d 世界`,
+		"\x1b[2Jgone":       `\x1b[2Jgone`,
+		"one\r\ntwo\tthree": `one\r\ntwo\tthree`,
+		"\u009b31m":         `\u009b31m`,
+		"abc\u202edef":      `abc\u202edef`,
+		"bad\xff":           `bad\xff`,
+	} {
+		if got := Line(text); got != want {
+			t.Errorf("Line(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestLinesKeepsTheLayout(t *testing.T) {
+	if got, want := Lines("a\n\tb\x07\r\n"), "a\n\tb\\a\\r\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
