@@ -104,7 +104,7 @@ func describe(fault *field.Error) string {
 // quotesValue is false where the value is a whole structure, or where a validator puts the name of a type in its place.
 func quotesValue(fault *field.Error) bool {
 	switch value := fault.BadValue.(type) {
-	case map[string]any, []any:
+	case map[string]any, []any, field.OmitValueType:
 		return false
 	case string:
 		if value == "object" || value == "array" {
