@@ -1,0 +1,93 @@
+package fleet
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+	"sigs.k8s.io/kind/pkg/cluster"
+)
+
+// OnKind reports whether clusters are kind clusters.
+func OnKind() bool { return os.Getenv("FLEETGATE_TEST_BACKEND") == "kind" }
+
+// kindPlane is a kind cluster of one node.
+type kindPlane struct {
+	name     string
+	dir      string
+	provider *cluster.Provider
+}
+
+func newKindPlane(name, dir string) *kindPlane {
+	// The folder's random suffix keeps apart the clusters of tests that run at once.
+	unique := strings.TrimPrefix(filepath.Base(dir), "fleetgate-"+name)
+	return &kindPlane{name: "fleetgate-" + name + unique, dir: dir, provider: cluster.NewProvider(cluster.ProviderWithDocker())}
+}
+
+func (p *kindPlane) config() *v1alpha4.Cluster {
+	return &v1alpha4.Cluster{
+		TypeMeta:   v1alpha4.TypeMeta{APIVersion: "kind.x-k8s.io/v1alpha4", Kind: "Cluster"},
+		Name:       p.name,
+		Nodes:      []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole, Image: os.Getenv("FLEETGATE_KIND_NODE_IMAGE")}},
+		Networking: v1alpha4.Networking{APIServerAddress: "127.0.0.1", ServiceSubnet: "10.96.0.0/16"},
+	}
+}
+
+func (p *kindPlane) node() string { return p.name + "-control-plane" }
+
+// kubeconfig is where kind writes, in place of the user's own kubeconfig.
+func (p *kindPlane) kubeconfig() string { return filepath.Join(p.dir, "kind.kubeconfig") }
+
+func (p *kindPlane) create(ctx context.Context) (*rest.Config, error) {
+	err := p.provider.Create(p.name,
+		cluster.CreateWithV1Alpha4Config(p.config()),
+		cluster.CreateWithKubeconfigPath(p.kubeconfig()),
+		cluster.CreateWithWaitForReady(patience))
+	if err != nil {
+		return nil, err
+	}
+	config, err := clientcmd.BuildConfigFromFlags("", p.kubeconfig())
+	if err != nil {
+		return nil, err
+	}
+	return tokenAdmin(ctx, config)
+}
+
+// tokenAdmin trades an admin's config for one with a token.
+func tokenAdmin(ctx context.Context, config *rest.Config) (*rest.Config, error) {
+	const name = "fleetgate-test-admin"
+	clientset, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	_, err = clientset.RbacV1().ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: metav1.NamespaceSystem, Name: name}},
+	}, metav1.CreateOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return serviceAccountConfig(ctx, config, metav1.NamespaceSystem, name)
+}
+
+func (p *kindPlane) stop(ctx context.Context) error {
+	_, err := Run(Command(ctx, "docker", "kill", p.node()))
+	return err
+}
+
+func (p *kindPlane) start(ctx context.Context) error {
+	_, err := Run(Command(ctx, "docker", "start", p.node()))
+	return err
+}
+
+func (p *kindPlane) destroy() error {
+	return p.provider.Delete(p.name, p.kubeconfig())
+}

@@ -1,0 +1,108 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/metadata"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// unswept are the resources whose objects the cluster makes for itself at any time.
+var unswept = sets.New("ipaddresses", "servicecidrs", "apiservices", "certificatesigningrequests", "csinodes")
+
+type object struct {
+	resource schema.GroupVersionResource
+	metav1.ObjectMeta
+}
+
+// Keep makes Reset spare the objects that exist now. A cluster starts with its own kept.
+func (c *Cluster) Keep(ctx context.Context) error {
+	c.baseline = nil
+	objects, err := c.newObjects(ctx)
+	c.baseline = sets.New[types.UID]()
+	for _, o := range objects {
+		c.baseline.Insert(o.UID)
+	}
+	return err
+}
+
+// Reset readies the cluster for another test: it starts it if it is stopped, and deletes every object that was made
+// since Keep, whatever its finalizers. It does not undo changes to the objects that were kept.
+func (c *Cluster) Reset(ctx context.Context) error {
+	if c.stopped {
+		if err := c.Restart(ctx); err != nil {
+			return err
+		}
+	}
+	return Await(ctx, func() error {
+		objects, err := c.newObjects(ctx)
+		if err != nil || len(objects) == 0 {
+			return err
+		}
+		for _, o := range objects {
+			err = errors.Join(err, client.IgnoreNotFound(c.remove(ctx, o)))
+		}
+		return errors.Join(fmt.Errorf("cluster %s still has %s %s", c.Name, objects[0].resource.Resource, objects[0].Name), err)
+	})
+}
+
+func (c *Cluster) newObjects(ctx context.Context) ([]object, error) {
+	lists, err := c.Clientset.ServerPreferredResources()
+	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
+		return nil, err
+	}
+	resources, err := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, lists))
+	if err != nil {
+		return nil, err
+	}
+	var objects []object
+	reader := metadata.NewForConfigOrDie(c.Config)
+	for resource := range resources {
+		if unswept.Has(resource.Resource) {
+			continue
+		}
+		list, err := reader.Resource(resource).List(ctx, metav1.ListOptions{})
+		if apierrors.IsNotFound(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		for _, item := range list.Items {
+			if !c.baseline.Has(item.UID) && !strings.HasPrefix(item.Namespace, "kube-") && item.Namespace != "local-path-storage" {
+				objects = append(objects, object{resource, item.ObjectMeta})
+			}
+		}
+	}
+	return objects, nil
+}
+
+func (c *Cluster) remove(ctx context.Context, o object) error {
+	objects := metadata.NewForConfigOrDie(c.Config).Resource(o.resource).Namespace(o.Namespace)
+	// A CRD's finalizer is the API server's own, and removes the objects of its kind.
+	if len(o.Finalizers) > 0 && o.resource.Resource != "customresourcedefinitions" {
+		if _, err := objects.Patch(ctx, o.Name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{}); err != nil {
+			return err
+		}
+	}
+	options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	if err := objects.Delete(ctx, o.Name, options); err != nil || o.resource.Resource != "namespaces" {
+		return err
+	}
+	namespace, err := c.Clientset.CoreV1().Namespaces().Get(ctx, o.Name, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	namespace.Spec = corev1.NamespaceSpec{}
+	_, err = c.Clientset.CoreV1().Namespaces().Finalize(ctx, namespace, metav1.UpdateOptions{})
+	return err
+}

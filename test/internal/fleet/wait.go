@@ -1,0 +1,86 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+)
+
+// patience limits every wait. It is long, because only a failing test uses it up.
+const patience = 2 * time.Minute
+
+// Await polls until a condition returns nil. After two minutes, or when the context ends, it returns the last error.
+func Await(ctx context.Context, condition func() error) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for pause := 10 * time.Millisecond; ; pause = min(pause*3/2, 250*time.Millisecond) {
+		err := condition()
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return fmt.Errorf("gave up waiting (%w): %w", context.Cause(ctx), err)
+		case <-time.After(pause):
+		}
+	}
+}
+
+// Eventually is Await for a test, which it ends on failure.
+func Eventually(t testing.TB, condition func() error) {
+	t.Helper()
+	if err := Await(t.Context(), condition); err != nil {
+		t.Fatal(err)
+	}
+}
+
+var handedOut sync.Map
+
+// FreeAddress returns a loopback address for a child to listen on. Its port is below those that kernels pick
+// themselves, so it also stays free while that child restarts.
+func FreeAddress() string {
+	var err error
+	for range 1000 {
+		address := net.JoinHostPort("127.0.0.1", strconv.Itoa(12000+rand.IntN(18000)))
+		if _, taken := handedOut.LoadOrStore(address, true); taken {
+			continue
+		}
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", address); err == nil {
+			_ = listener.Close()
+			return address
+		}
+	}
+	panic(fmt.Sprint("no free port on loopback: ", err))
+}
+
+func get(ctx context.Context, url string) error {
+	_, err := fetch(ctx, url)
+	return err
+}
+
+func fetch(ctx context.Context, url string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("GET %s: %s: %s", url, response.Status, body)
+	}
+	return string(body), err
+}
