@@ -61,7 +61,7 @@ func (c *Cluster) Kubectl(ctx context.Context, args ...string) (string, error) {
 
 // Apply applies manifests with kubectl, server-side.
 func (c *Cluster) Apply(ctx context.Context, manifests string) error {
-	_, err := c.kubectl(ctx, manifests, "apply", "--server-side", "--force-conflicts", "--filename=-")
+	_, err := c.kubectl(ctx, "---\n"+manifests, "apply", "--server-side", "--force-conflicts", "--filename=-")
 	return err
 }
 

@@ -34,19 +34,19 @@ func must(t *testing.T, err error) {
 
 func TestResetRemovesWhatATestMade(t *testing.T) {
 	c := testCluster(t)
-	must(t, c.Apply(t.Context(), "---"+manifests))
+	must(t, c.Apply(t.Context(), manifests))
 	must(t, c.Reset(t.Context()))
 	left, err := c.Kubectl(t.Context(), "get", "namespaces,configmaps,httproutes", "--all-namespaces", "--output=name")
 	must(t, err)
 	if strings.Contains(left, "shop") || strings.Contains(left, "held") || !strings.Contains(left, "namespace/default") {
 		t.Errorf("after Reset:\n%s", left)
 	}
-	must(t, c.Apply(t.Context(), "---"+manifests))
+	must(t, c.Apply(t.Context(), manifests))
 }
 
 func TestRestoreGoesBackToTheBackup(t *testing.T) {
 	c := testCluster(t)
-	must(t, c.Apply(t.Context(), "---"+manifests))
+	must(t, c.Apply(t.Context(), manifests))
 	restore, err := c.Backup()
 	must(t, err)
 	_, err = c.Kubectl(t.Context(), "create", "configmap", "later", "--namespace=shop")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -51,6 +52,11 @@ func (c *Cluster) Reset(ctx context.Context) error {
 		}
 		for _, o := range objects {
 			err = errors.Join(err, client.IgnoreNotFound(c.remove(ctx, o)))
+			// What is in a namespace cannot be changed once that is gone.
+			holds := func(other object) bool { return other.Namespace == o.Name }
+			if o.resource.Resource == "namespaces" && !slices.ContainsFunc(objects, holds) {
+				err = errors.Join(err, client.IgnoreNotFound(c.finalizeNamespace(ctx, o.Name)))
+			}
 		}
 		return errors.Join(fmt.Errorf("cluster %s still has %s %s", c.Name, objects[0].resource.Resource, objects[0].Name), err)
 	})
@@ -95,10 +101,11 @@ func (c *Cluster) remove(ctx context.Context, o object) error {
 		}
 	}
 	options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), PropagationPolicy: new(metav1.DeletePropagationBackground)}
-	if err := objects.Delete(ctx, o.Name, options); err != nil || o.resource.Resource != "namespaces" {
-		return err
-	}
-	namespace, err := c.Clientset.CoreV1().Namespaces().Get(ctx, o.Name, metav1.GetOptions{})
+	return objects.Delete(ctx, o.Name, options)
+}
+
+func (c *Cluster) finalizeNamespace(ctx context.Context, name string) error {
+	namespace, err := c.Clientset.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
