@@ -9,6 +9,9 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"fleetgate.dev/fleetgate/pkg/internal/terminal"
+	"fleetgate.dev/fleetgate/pkg/internal/version"
 )
 
 // Main runs the command that os.Args names and returns the exit code.
@@ -18,8 +21,10 @@ func Main() int {
 	// The first signal asks for a clean stop; a second one kills.
 	context.AfterFunc(ctx, stop)
 
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "error:", err)
+	root := newRootCommand()
+	adaptToKubectl(root, os.Args)
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", terminal.Lines(err.Error()))
 		return 1
 	}
 	return 0
@@ -29,6 +34,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "fleetgate",
 		Short:         "Run the ingress of a fleet of Kubernetes clusters on the dwara gateway",
+		Version:       version.Get().Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -43,6 +49,11 @@ func newRootCommand() *cobra.Command {
 		newSnapshotCommand(),
 		newAgentCommand(),
 		newVersionCommand(),
+		newReferenceCommand(),
 	)
+	addCompletionCommand(root)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
 	return root
 }

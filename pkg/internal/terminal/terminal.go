@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -34,4 +35,18 @@ func Lines(text string) string {
 		lines[i] = strings.Join(cells, "\t")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// JSON escapes what is not printable and what encoding/json leaves as it is. The text means the same afterwards.
+func JSON(encoded []byte) []byte {
+	safe := make([]byte, 0, len(encoded))
+	for _, r := range string(encoded) {
+		// No character that a terminal acts on lies beyond the first plane.
+		if r < ' ' || r > 0xffff || strconv.IsPrint(r) {
+			safe = utf8.AppendRune(safe, r)
+		} else {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		}
+	}
+	return safe
 }

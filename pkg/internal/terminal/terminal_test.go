@@ -22,3 +22,9 @@ func TestLinesKeepsTheLayout(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestJSONEscapesWhatTheEncoderLeaves(t *testing.T) {
+	if got, want := string(JSON([]byte("[\n\"é\x7f\u009b\u202e\"]"))), "[\n"+`"é\u007f\u009b\u202e"]`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
