@@ -1,0 +1,70 @@
+// Package notify holds two small ways for goroutines to tell each other that something changed.
+package notify
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Signal wakes one goroutine. Raising it several times before that goroutine looks counts once.
+type Signal chan struct{}
+
+// NewSignal returns a Signal that is not raised.
+func NewSignal() Signal { return make(Signal, 1) }
+
+// Raise never blocks.
+func (s Signal) Raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// Wait returns when the signal is raised, the timeout passes or ctx ends. A nil Signal is never raised.
+func (s Signal) Wait(ctx context.Context, timeout time.Duration) {
+	timer := time.NewTimer(timeout)
+	defer timer.Stop()
+	select {
+	case <-s:
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+}
+
+// List is a list of callbacks. The zero value is empty.
+type List[T any] struct {
+	mu        sync.Mutex
+	callbacks []*callback[T] // replaced, never changed in place
+}
+
+type callback[T any] struct {
+	ctx  context.Context
+	call func(T)
+}
+
+// Add keeps a callback on the list until ctx ends.
+func (l *List[T]) Add(ctx context.Context, call func(T)) {
+	added := &callback[T]{ctx, call}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.callbacks = append(slices.Clip(l.callbacks), added)
+	context.AfterFunc(ctx, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.callbacks = slices.DeleteFunc(slices.Clone(l.callbacks), func(c *callback[T]) bool { return c == added })
+	})
+}
+
+// Send calls each callback in turn, holding no lock.
+func (l *List[T]) Send(value T) {
+	l.mu.Lock()
+	callbacks := l.callbacks
+	l.mu.Unlock()
+	for _, c := range callbacks {
+		if c.ctx.Err() == nil {
+			c.call(value)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package ownership
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+var heldDesc = prometheus.NewDesc("fleetgate_member_lease_held",
+	"1 while this replica holds a member's Lease, and so writes to it.", []string{"cluster"}, nil)
+
+// Describe is part of prometheus.Collector.
+func (o *Owner) Describe(descriptions chan<- *prometheus.Desc) { descriptions <- heldDesc }
+
+// Collect is part of prometheus.Collector. A member that left has no series.
+func (o *Owner) Collect(series chan<- prometheus.Metric) {
+	held := map[string]float64{}
+	o.mu.Lock()
+	for name, c := range o.claims {
+		held[name] = 0
+		if c.lease.State().Held {
+			held[name] = 1
+		}
+	}
+	o.mu.Unlock()
+	for name, value := range held {
+		series <- prometheus.MustNewConstMetric(heldDesc, prometheus.GaugeValue, value, name)
+	}
+}

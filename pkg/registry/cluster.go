@@ -1,0 +1,120 @@
+package registry
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
+
+	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+)
+
+var _ cluster.Cluster = (*Member)(nil)
+
+// GetHTTPClient returns the client whose connections the Member's informers use.
+func (m *Member) GetHTTPClient() *http.Client { return m.httpClient }
+
+// GetConfig returns the Member's config. Copy it to change it. Connections made from it are closed with the Member.
+func (m *Member) GetConfig() *rest.Config { return m.config }
+
+// GetScheme returns a scheme that has the routing kinds in the versions that the member serves.
+func (m *Member) GetScheme() *runtime.Scheme { return m.codecs.scheme }
+
+// GetClient returns a client that reads routing kinds and indexed lists from the informers, and all else, Secrets and
+// ConfigMaps included, from the API server.
+func (m *Member) GetClient() client.Client { return m.client }
+
+// GetAPIReader returns a reader that always asks the API server.
+func (m *Member) GetAPIReader() client.Reader { return m.live }
+
+// GetCache returns the Member's informers as a controller-runtime cache, which starts others as they are asked for.
+func (m *Member) GetCache() cache.Cache { return memberCache{m} }
+
+// GetFieldIndexer returns the indexer of GetCache.
+func (m *Member) GetFieldIndexer() client.FieldIndexer { return memberCache{m} }
+
+// GetRESTMapper returns a mapper that runs discovery only for what is not a routing kind.
+func (m *Member) GetRESTMapper() meta.RESTMapper { return m.mapper }
+
+// Start waits until ctx or the Member ends. The Registry has already started the Member.
+func (m *Member) Start(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+	case <-m.ctx.Done():
+	}
+	return nil
+}
+
+func (m *Member) makeClients() error {
+	// Discovery takes no context, so a hung member would hold its caller for good.
+	impatient := *m.httpClient
+	impatient.Timeout = requestTimeout
+	discovered, err := apiutil.NewDynamicRESTMapper(m.config, &impatient)
+	if err != nil {
+		return err
+	}
+	m.mapper = &restMapper{discovered, m.served}
+	m.live, err = client.New(m.config, client.Options{HTTPClient: m.httpClient, Scheme: m.codecs.scheme, Mapper: m.mapper})
+	m.client = &routingClient{m.live, memberCache{m}}
+	return err
+}
+
+type restMapper struct {
+	meta.RESTMapper
+	served servedKinds
+}
+
+func (r *restMapper) RESTMapping(name schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
+	kind := kinds.ByGroupKind(name)
+	served, ok := r.served[kind]
+	if !ok || len(versions) > 0 && !slices.Contains(versions, served.version) {
+		return r.RESTMapper.RESTMapping(name, versions...)
+	}
+	return r.routingMapping(kind), nil
+}
+
+func (r *restMapper) routingMapping(kind *kinds.Kind) *meta.RESTMapping {
+	version := r.served.groupVersion(kind)
+	mapping := &meta.RESTMapping{
+		Resource:         version.WithResource(kind.Resource),
+		GroupVersionKind: version.WithKind(kind.Name),
+		Scope:            meta.RESTScopeRoot,
+	}
+	if kind.Namespaced {
+		mapping.Scope = meta.RESTScopeNamespace
+	}
+	return mapping
+}
+
+// routingClient reads from the cache what is cached anyway, so that no read starts an informer by accident.
+type routingClient struct {
+	client.Client
+	cache memberCache
+}
+
+func (c *routingClient) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	if isCached(object) {
+		return c.cache.Get(ctx, key, object, options...)
+	}
+	return c.Client.Get(ctx, key, object, options...)
+}
+
+func (c *routingClient) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	if isCached(list) || c.cache.hasIndexFor(list, new(client.ListOptions).ApplyOptions(options)) {
+		return c.cache.List(ctx, list, options...)
+	}
+	return c.Client.List(ctx, list, options...)
+}
+
+func isCached(object runtime.Object) bool {
+	kind := kinds.Of(object)
+	return kind != nil && !kind.MetadataOnly
+}

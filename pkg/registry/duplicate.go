@@ -1,0 +1,75 @@
+package registry
+
+import "fmt"
+
+// Reserve says that the cluster with this ID, the UID of its kube-system namespace, belongs to the named member, which
+// may be one that another process connects to. Any other name for that cluster is refused. An empty ID ends the name's
+// reservation. Without one, a cluster belongs to the name that was Set first.
+func (r *Registry) Reserve(name, clusterID string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	previous := r.reserved[name]
+	if previous == clusterID {
+		return
+	}
+	if clusterID == "" {
+		delete(r.reserved, name)
+	} else {
+		r.reserved[name] = clusterID
+	}
+	r.wakeRivals(previous)
+	r.wakeRivals(clusterID)
+}
+
+// claim notes which cluster an entry leads to, and fails if that belongs to another name.
+func (r *Registry) claim(e *entry, clusterID string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if e.clusterID != clusterID {
+		r.wakeRivals(clusterID)
+		e.clusterID = clusterID
+	}
+	return r.conflict(e, clusterID)
+}
+
+// conflict says whether a cluster belongs to another name than the entry's. The caller holds r.mu.
+func (r *Registry) conflict(e *entry, clusterID string) error {
+	if r.reserved[e.name] == clusterID {
+		return nil
+	}
+	for name, reserved := range r.reserved {
+		if reserved == clusterID {
+			return duplicateOf(name, clusterID)
+		}
+	}
+	for _, other := range r.entries {
+		if other.clusterID == clusterID && other.rank < e.rank {
+			return duplicateOf(other.name, clusterID)
+		}
+	}
+	return nil
+}
+
+func duplicateOf(name, clusterID string) error {
+	return &failure{reasonDuplicate, fmt.Errorf("this cluster is already the member %s (its kube-system has the UID %s); remove one of the two", name, clusterID)}
+}
+
+// wakeRivals makes the entries that lead to a cluster look again at whose it is. The caller holds r.mu.
+func (r *Registry) wakeRivals(clusterID string) {
+	for _, e := range r.entries {
+		if clusterID != "" && e.clusterID == clusterID {
+			e.wake.Raise()
+		}
+	}
+}
+
+// yieldToRival drops the entry's connection if its cluster has turned out to belong to another name.
+func (e *entry) yieldToRival() {
+	r := e.registry
+	r.mu.RLock()
+	lost := e.member != nil && r.conflict(e, e.member.id) != nil
+	r.mu.RUnlock()
+	if lost {
+		e.retire(e.swap(nil))
+	}
+}

@@ -1,0 +1,180 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	pageSize     = 500
+	pageTimeout  = time.Minute
+	watchTimeout = 5 * time.Minute
+	// steadyAfter is how long a round must have lasted for the next to start without the accumulated backoff.
+	steadyAfter = 10 * time.Second
+)
+
+// run mirrors the resource in rounds, each a list and then watches for as long as nothing interrupts them.
+func (i *Informer) run(source *source) {
+	var retry backoff
+	for i.ctx.Err() == nil {
+		round, cancel := context.WithCancel(i.ctx)
+		i.mu.Lock()
+		i.cancelRound = cancel
+		i.mu.Unlock()
+
+		began := time.Now()
+		if err := i.mirror(round, source); err != nil && round.Err() == nil {
+			i.setErr(err)
+		}
+		cancel()
+		if time.Since(began) > steadyAfter {
+			retry.reset()
+		}
+		i.retry.Wait(i.ctx, retry.next())
+	}
+}
+
+// interrupt ends the present round for the given cause or, with none, cuts short the wait for the next.
+func (i *Informer) interrupt(cause error) {
+	i.mu.Lock()
+	cancel := i.cancelRound
+	i.mu.Unlock()
+	switch {
+	case cancel == nil: // it has not started, or is of a kind that is not served
+	case cause != nil:
+		cancel()
+		i.setErr(cause)
+	case i.Err() != nil:
+		i.retry.Raise()
+	}
+}
+
+func (i *Informer) mirror(ctx context.Context, source *source) error {
+	version, err := i.relist(ctx, source)
+	if err != nil {
+		return fmt.Errorf("list %s: %w", i.query.Resource.GroupResource(), err)
+	}
+	for version != "" && err == nil {
+		version, err = i.follow(ctx, source, version)
+	}
+	if err == nil || apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
+		return nil
+	}
+	return fmt.Errorf("watch %s: %w", i.query.Resource.GroupResource(), err)
+}
+
+// relist makes the store equal to a consistent list, and returns the list's version.
+func (i *Informer) relist(ctx context.Context, source *source) (string, error) {
+	objects, version, err := i.listAll(ctx, source)
+	if err != nil {
+		return "", err
+	}
+	listed := make(map[client.ObjectKey]bool, len(objects))
+	for _, object := range objects {
+		listed[client.ObjectKeyFromObject(object)] = true
+		// Equal versions prove nothing: a restored etcd hands out the same ones again.
+		if known := i.Get(object.GetNamespace(), object.GetName()); known == nil || !equality.Semantic.DeepEqual(known, object) {
+			i.put(object)
+		}
+	}
+	for _, known := range i.List() {
+		if !listed[client.ObjectKeyFromObject(known)] {
+			i.remove(ctx, known)
+		}
+	}
+	return version, nil
+}
+
+// listAll slims each page as it comes, so that the full objects are never all in memory.
+func (i *Informer) listAll(ctx context.Context, source *source) (objects []client.Object, version string, err error) {
+	options := metav1.ListOptions{Limit: pageSize}
+	for {
+		page, err := source.list(ctx, options)
+		if err != nil {
+			return nil, "", err
+		}
+		err = meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
+			if object := i.admit(item); object != nil {
+				objects = append(objects, object)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, "", err
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return objects, page.GetResourceVersion(), nil
+		}
+	}
+}
+
+// admit returns an item as it is to be stored, or nil if it is not.
+func (i *Informer) admit(item runtime.Object) client.Object {
+	object, ok := item.(client.Object)
+	if !ok || i.keep != nil && !i.keep(object) {
+		return nil
+	}
+	i.slim(object)
+	return object
+}
+
+// follow runs one watch. It returns the version to resume from if the watch ran its full time, and "" if it was cut
+// short: the server may then have come back with another history.
+func (i *Informer) follow(ctx context.Context, source *source, version string) (string, error) {
+	timeout := wait.Jitter(watchTimeout, 1).Truncate(time.Second)
+	due := time.Now().Add(timeout)
+	ctx, cancel := context.WithDeadline(ctx, due.Add(pageTimeout))
+	defer cancel()
+
+	unanswered := time.AfterFunc(pageTimeout, cancel)
+	events, err := source.watch(ctx, metav1.ListOptions{
+		Watch: true, ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(timeout.Seconds())),
+	})
+	unanswered.Stop()
+	if err != nil {
+		return "", err
+	}
+	defer events.Stop()
+	i.setErr(nil)
+	i.markSynced()
+
+	for event := range events.ResultChan() {
+		if event.Type == watch.Error {
+			return "", watchError(event)
+		}
+		if object, ok := event.Object.(client.Object); ok {
+			version = object.GetResourceVersion()
+		}
+		switch object := i.admit(event.Object); {
+		case object == nil || event.Type == watch.Bookmark:
+		case event.Type == watch.Deleted:
+			i.remove(ctx, object)
+		default:
+			i.put(object)
+		}
+	}
+	if ctx.Err() != nil || time.Until(due) > time.Second {
+		return "", nil
+	}
+	return version, nil
+}
+
+// watchError returns the error in an event, or nil if it only says that the stream broke: the list that follows
+// tells whether anything is wrong.
+func watchError(event watch.Event) error {
+	err := apierrors.FromObject(event.Object)
+	if apierrors.HasStatusCause(err, "ClientWatchDecoding") || apierrors.IsTooManyRequests(err) {
+		return nil
+	}
+	return err
+}

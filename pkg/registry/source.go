@@ -1,0 +1,89 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+
+	metainternalscheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/dynamic"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// source makes the requests of one Query.
+type source struct {
+	client                  *rest.RESTClient
+	query                   Query
+	acceptList, acceptWatch string
+}
+
+func (m *Member) newSource(query Query) (*source, error) {
+	s := &source{query: query, acceptList: runtime.ContentTypeJSON, acceptWatch: runtime.ContentTypeJSON}
+	config := rest.CopyConfig(m.config)
+	switch query.Object.(type) {
+	case *unstructured.Unstructured:
+		config = dynamic.ConfigFor(config)
+	case *metav1.PartialObjectMetadata:
+		config.NegotiatedSerializer = metainternalscheme.Codecs.WithoutConversion()
+		s.acceptList, s.acceptWatch = acceptAs("PartialObjectMetadataList"), acceptAs("PartialObjectMetadata")
+	default:
+		config.NegotiatedSerializer = m.codecs.typed
+		if clientgoscheme.Scheme.IsGroupRegistered(query.Resource.Group) {
+			s.acceptList = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+			s.acceptWatch = s.acceptList
+		}
+	}
+	config.GroupVersion, config.APIPath = new(query.Resource.GroupVersion()), "/apis"
+	if query.Resource.Group == "" {
+		config.APIPath = "/api"
+	}
+	var err error
+	s.client, err = rest.RESTClientForConfigAndClient(config, m.httpClient)
+	return s, err
+}
+
+func acceptAs(kind string) string {
+	as := ";as=" + kind + ";g=meta.k8s.io;v=v1"
+	return runtime.ContentTypeProtobuf + as + "," + runtime.ContentTypeJSON + as
+}
+
+func (s *source) request(accept string, options metav1.ListOptions) *rest.Request {
+	options.LabelSelector, options.FieldSelector = s.query.LabelSelector, s.query.FieldSelector
+	return s.client.Get().
+		NamespaceIfScoped(s.query.Namespace, s.query.Namespace != "").
+		Resource(s.query.Resource.Resource).
+		SetHeader("Accept", accept).
+		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+}
+
+func (s *source) list(ctx context.Context, options metav1.ListOptions) (client.ObjectList, error) {
+	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
+	defer cancel()
+	result := s.request(s.acceptList, options).Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, err
+	}
+	if _, ok := s.query.Object.(*unstructured.Unstructured); ok {
+		body, _ := result.Raw() // its error was checked above
+		list := &unstructured.UnstructuredList{}
+		return list, list.UnmarshalJSON(body)
+	}
+	decoded, err := result.Get()
+	if err != nil {
+		return nil, err
+	}
+	list, ok := decoded.(client.ObjectList)
+	if !ok {
+		return nil, fmt.Errorf("the server answered with a %T", decoded)
+	}
+	return list, nil
+}
+
+func (s *source) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	return s.request(s.acceptWatch, options).Watch(ctx)
+}

@@ -1,0 +1,74 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// stockInformer is an Informer with client-go's interface. It never resyncs.
+type stockInformer struct{ *Informer }
+
+// registration has synced when its Informer has, since handlers are called directly.
+type registration struct {
+	stockInformer
+	remove context.CancelFunc
+}
+
+func (i stockInformer) AddEventHandler(handler toolscache.ResourceEventHandler) (toolscache.ResourceEventHandlerRegistration, error) {
+	ctx, remove := context.WithCancel(i.ctx)
+	subscribed := make(chan struct{})
+	defer close(subscribed)
+	i.Subscribe(ctx, func(before, after client.Object) {
+		switch {
+		case before == nil:
+			handler.OnAdd(after, !isClosed(subscribed) || !i.HasSynced())
+		case after == nil:
+			handler.OnDelete(before)
+		default:
+			handler.OnUpdate(before, after)
+		}
+	})
+	return &registration{i, remove}, nil
+}
+
+func (i stockInformer) AddEventHandlerWithResyncPeriod(handler toolscache.ResourceEventHandler, _ time.Duration) (toolscache.ResourceEventHandlerRegistration, error) {
+	return i.AddEventHandler(handler)
+}
+
+func (i stockInformer) AddEventHandlerWithOptions(handler toolscache.ResourceEventHandler, _ toolscache.HandlerOptions) (toolscache.ResourceEventHandlerRegistration, error) {
+	return i.AddEventHandler(handler)
+}
+
+func (i stockInformer) RemoveEventHandler(handle toolscache.ResourceEventHandlerRegistration) error {
+	added, ok := handle.(*registration)
+	if !ok {
+		return fmt.Errorf("a %T is no registration of this informer", handle)
+	}
+	added.remove()
+	return nil
+}
+
+func (i stockInformer) AddIndexers(indexers toolscache.Indexers) error {
+	return i.store.AddIndexers(indexers)
+}
+
+func (i stockInformer) IsStopped() bool { return i.ctx.Err() != nil }
+
+func (i stockInformer) HasSyncedChecker() toolscache.DoneChecker { return i }
+
+func (i stockInformer) Name() string { return i.query.Resource.String() }
+
+func (i stockInformer) Done() <-chan struct{} { return i.synced }
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
