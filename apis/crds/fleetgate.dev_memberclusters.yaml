@@ -108,8 +108,9 @@ spec:
                   No two members may have the same.
                 type: string
               conditions:
-                description: Conditions holds Ready, which is true while the stored
-                  credential works and every routing kind is being watched.
+                description: |-
+                  Conditions holds Ready, which is true while the stored credential works and every routing kind is being watched,
+                  and Publishing, which is true while a replica of this hub holds the member's Lease.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -187,8 +188,8 @@ spec:
                 additionalProperties:
                   format: int32
                   type: integer
-                description: Objects counts the member's objects by routing kind.
-                  It may lag by half a minute.
+                description: Objects counts the member's objects by routing kind,
+                  Secrets and ConfigMaps aside. It may lag by half a minute.
                 type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status

@@ -2,6 +2,9 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// ConditionPublishing is true on a MemberCluster while a replica of its hub holds the member's Lease.
+const ConditionPublishing = "Publishing"
+
 // MemberCluster is a cluster whose ingress fleetgate runs. Its labels are what cluster selectors match.
 //
 // +kubebuilder:object:root=true
@@ -60,7 +63,8 @@ type MemberClusterStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions holds Ready, which is true while the stored credential works and every routing kind is being watched.
+	// Conditions holds Ready, which is true while the stored credential works and every routing kind is being watched,
+	// and Publishing, which is true while a replica of this hub holds the member's Lease.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
@@ -83,7 +87,7 @@ type MemberClusterStatus struct {
 	// +optional
 	MissingKinds []string `json:"missingKinds,omitempty"`
 
-	// Objects counts the member's objects by routing kind. It may lag by half a minute.
+	// Objects counts the member's objects by routing kind, Secrets and ConfigMaps aside. It may lag by half a minute.
 	// +optional
 	Objects map[string]int32 `json:"objects,omitempty"`
 }

@@ -18,7 +18,7 @@ type servePart interface {
 // serveParts returns the parts in the order of their setUp: a part may use what those before it left in the server.
 func serveParts() []servePart {
 	return []servePart{
-		// members
+		&membersPart{},
 		// tenants
 		// routing
 		// workspace

@@ -10,12 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/hub"
+	"fleetgate.dev/fleetgate/pkg/internal/ownership"
+	"fleetgate.dev/fleetgate/pkg/registry"
 )
 
 // server is what the parts of serve share.
@@ -25,8 +29,12 @@ type server struct {
 	hubConfig *rest.Config
 	// manager runs everything, and its client and cache are the hub's. Its own leader election is off.
 	manager manager.Manager
-	// fleet is manager with the members added. The members' part sets it.
-	fleet mcmanager.Manager
+	// fleet is manager with the members added. The members' part sets it, and the next three.
+	fleet    mcmanager.Manager
+	registry *registry.Registry
+	owner    *ownership.Owner
+	// hub is nil without a hub.
+	hub *hub.Base
 }
 
 func newServer(options *serveOptions) (*server, error) {
@@ -49,6 +57,7 @@ func newServer(options *serveOptions) (*server, error) {
 	}
 	s.manager, err = manager.New(config, manager.Options{
 		Scheme:                 scheme,
+		Cache:                  cache.Options{DefaultNamespaces: map[string]cache.Config{v1alpha1.SystemNamespace: {}}},
 		Logger:                 log,
 		Metrics:                metricsserver.Options{BindAddress: bindAddress(options.metricsAddress, "8080")},
 		HealthProbeBindAddress: bindAddress(options.probeAddress, "8081"),

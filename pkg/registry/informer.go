@@ -2,7 +2,9 @@ package registry
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,19 +16,22 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/notify"
 )
 
-// Informer mirrors one resource of one member. The objects that it hands out are shared: never change them. They have no
-// managedFields unless its Query keeps them, and only unstructured ones have their apiVersion and kind set.
+// Informer mirrors one resource of one member. The objects that it hands out are shared: never change them. Only
+// unstructured ones have their apiVersion and kind set. They have no managedFields unless its Query keeps them, except that
+// Gateways, ListenerSets and Ingresses keep the entries for status, since nothing else tells who wrote that.
 type Informer struct {
 	ctx    context.Context
 	query  Query
 	store  toolscache.Indexer
 	synced chan struct{}
 	retry  notify.Signal
+	size   atomic.Int64
 
 	// These are optional, and set before the Informer starts.
-	keep          func(client.Object) bool
-	mayDelete     func(context.Context) bool
-	healthChanged func()
+	keep               func(client.Object) bool
+	mayDelete          func(context.Context) bool
+	healthChanged      func()
+	keepStatusManagers bool
 
 	delivering  sync.Mutex // held while the store changes and subscribers hear of it
 	subscribers notify.List[change]
@@ -81,7 +86,7 @@ func (i *Informer) List() []client.Object {
 }
 
 // Len returns the number of objects.
-func (i *Informer) Len() int { return len(i.store.ListKeys()) }
+func (i *Informer) Len() int { return int(i.size.Load()) }
 
 // HasSynced reports whether a first full list has reached the subscribers.
 func (i *Informer) HasSynced() bool { return isClosed(i.synced) }
@@ -141,7 +146,12 @@ func (i *Informer) markSynced() {
 
 // slim drops from a fresh object what would only take up memory.
 func (i *Informer) slim(object client.Object) {
-	if !i.query.KeepManagedFields {
+	switch {
+	case i.keepStatusManagers:
+		object.SetManagedFields(slices.DeleteFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+			return entry.Subresource != "status"
+		}))
+	case !i.query.KeepManagedFields:
 		object.SetManagedFields(nil)
 	}
 	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
@@ -173,9 +183,14 @@ func (i *Informer) apply(c change) {
 	i.delivering.Lock()
 	defer i.delivering.Unlock()
 	// The store fails only on an object without metadata.
-	if c.after == nil {
+	switch {
+	case c.after == nil:
 		_ = i.store.Delete(c.before)
-	} else {
+		i.size.Add(-1)
+	case c.before == nil:
+		_ = i.store.Add(c.after)
+		i.size.Add(1)
+	default:
 		_ = i.store.Update(c.after)
 	}
 	i.subscribers.Send(c)

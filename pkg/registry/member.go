@@ -132,6 +132,7 @@ func (m *Member) watchRouting(kind *kinds.Kind) *Informer {
 		return informer
 	}
 	informer.healthChanged = m.healthChanged
+	informer.keepStatusManagers = kind == kinds.Gateway || kind == kinds.ListenerSet || kind == kinds.Ingress
 	if kind.Custom() {
 		informer.mayDelete = m.deletionGuard(kind)
 	}

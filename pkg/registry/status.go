@@ -86,7 +86,9 @@ func (m *Member) describe() Status {
 		Objects:           map[string]int32{},
 	}
 	for kind := range m.served {
-		status.Objects[kind.Name] = int32(m.routing[kind].Len())
+		if !kind.MetadataOnly {
+			status.Objects[kind.Name] = int32(m.routing[kind].Len())
+		}
 	}
 	return status
 }

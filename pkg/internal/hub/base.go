@@ -28,6 +28,8 @@ type Base struct {
 	Manager  manager.Manager
 	Registry *registry.Registry
 	Owner    *ownership.Owner
+	// ReadAll, set before the manager starts, connects to every member and not only to this replica's share.
+	ReadAll bool
 
 	replicas *ownership.Replicas
 	lease    *ownership.Lease

@@ -84,6 +84,13 @@ func (o *Owner) Pause(name string, paused bool) {
 	}
 }
 
+// Forget ends the pause of a member that is being removed, without waking its campaign.
+func (o *Owner) Forget(name string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	delete(o.paused, name)
+}
+
 // State returns what was last seen of a member's Lease.
 func (o *Owner) State(name string) State {
 	if c := o.claim(name); c != nil {

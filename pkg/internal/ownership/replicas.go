@@ -61,6 +61,12 @@ func (r *Replicas) Live() []string {
 	return r.live
 }
 
+// Knows reports whether an identity is that of another replica of this hub, dead or alive.
+func (r *Replicas) Knows(identity string) bool {
+	_, known := r.localTime(identity, time.Time{})
+	return known
+}
+
 // Notify calls changed, until ctx ends, whenever Live changes. changed must not block.
 func (r *Replicas) Notify(ctx context.Context, changed func()) {
 	r.changes.Add(ctx, func(struct{}) { changed() })

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
+
+	"fleetgate.dev/fleetgate/pkg/internal/hub"
+	"fleetgate.dev/fleetgate/pkg/internal/ownership"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// membersPart connects to the members, and decides which of them this process writes to.
+type membersPart struct {
+	allowedCommands []string
+}
+
+func (p *membersPart) addFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&p.allowedCommands, "allow-exec", nil, "A `COMMAND` that members' kubeconfigs on the hub may run for credentials; may be repeated")
+}
+
+func (p *membersPart) setUp(_ context.Context, s *server) error {
+	log := s.manager.GetLogger()
+	s.registry = registry.New(registry.Options{Scheme: s.manager.GetScheme(), Logger: log})
+	static, err := addStaticMembers(s.registry, s.options.members)
+	if err != nil {
+		return err
+	}
+	if s.fleet, err = mcmanager.WithMultiCluster(s.manager, s.registry); err != nil {
+		return err
+	}
+
+	options := ownership.Options{Identity: ownership.NewIdentity(), Logger: log}
+	if s.hubConfig != nil {
+		if options.Replicas, err = addReplicas(s, options.Identity); err != nil {
+			return err
+		}
+	}
+	s.owner = ownership.New(options)
+	err = errors.Join(s.fleet.Add(s.owner), metrics.Registry.Register(s.owner), metrics.Registry.Register(s.registry.Collector()))
+	if err != nil || s.hubConfig == nil {
+		return err
+	}
+	if s.hub, err = hub.NewBase(s.manager, s.registry, s.owner, options.Replicas); err != nil {
+		return err
+	}
+	return s.hub.AddMemberClusters(hub.MemberOptions{AllowedCommands: p.allowedCommands, Static: static})
+}
+
+func addReplicas(s *server, identity string) (*ownership.Replicas, error) {
+	uncached, err := client.New(s.hubConfig, client.Options{HTTPClient: s.manager.GetHTTPClient(), Mapper: s.manager.GetRESTMapper()})
+	if err != nil {
+		return nil, err
+	}
+	replicas := ownership.NewReplicas(uncached, identity, s.manager.GetLogger())
+	return replicas, s.manager.Add(replicas)
+}
+
+// addStaticMembers adds each NAME=KUBECONFIG, and returns the names.
+func addStaticMembers(members *registry.Registry, flags []string) ([]string, error) {
+	var names []string
+	for _, flag := range flags {
+		name, path, _ := strings.Cut(flag, "=")
+		if path == "" {
+			return nil, fmt.Errorf("--member %s: want NAME=KUBECONFIG", flag)
+		}
+		if err := checkMemberName(name); err != nil {
+			return nil, fmt.Errorf("--member %s: %w", flag, err)
+		}
+		if slices.Contains(names, name) {
+			return nil, fmt.Errorf("--member %s: the name %s is given twice", flag, name)
+		}
+		config, err := loadMemberConfig(path, "")
+		if err != nil {
+			return nil, fmt.Errorf("--member %s: %w", flag, err)
+		}
+		members.Set(name, config)
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+func checkMemberName(name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%q cannot name a member: use at most 63 lower-case letters, digits and inner hyphens", name)
+	}
+	return nil
+}
+
+// loadMemberConfig reads a kubeconfig of the operator's own. It never falls back to the pod's identity.
+func loadMemberConfig(path, context string) (*rest.Config, error) {
+	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: path}
+	kubeconfig, err := rules.Load()
+	if err != nil {
+		return nil, err
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, context, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, fmt.Errorf("%s has no current context that names a server", path)
+	}
+	return config, err
+}
