@@ -34,7 +34,7 @@ type Admission struct {
 // Admit picks the listener for a request.
 func (p *Plan) Admit(request Request) Admission {
 	port, host := p.Port(request.Port), CanonicalHost(request.Authority)
-	if !strings.HasPrefix(request.Path, "/") || host == "" || host[0] == '.' || strings.Contains(host, "..") {
+	if !isPath(request.Path) || !isHost(host) || !endsInHostOrPort(request.Authority) {
 		return Admission{Refusal: http.StatusBadRequest}
 	}
 	if port == nil {
@@ -50,6 +50,23 @@ func (p *Plan) Admit(request Request) Admission {
 		return Admission{Refusal: http.StatusNotFound}
 	}
 	return Admission{Listener: listener, Host: host, Path: escapeReserved(cleanPath(request.Path)), authority: request.Authority}
+}
+
+// isPath refuses what dwara would cut short: it ends a path at a space or a fragment.
+func isPath(path string) bool {
+	return strings.HasPrefix(path, "/") && !strings.ContainsAny(path, " #")
+}
+
+// isHost refuses empty labels, and the characters by which a host could end early in a tag or a redirect.
+func isHost(host string) bool {
+	return host != "" && host[0] != '.' && host[len(host)-1] != '.' && !strings.Contains(host, "..") &&
+		!strings.ContainsAny(host, " /\\?#@") && (host[0] == '[' || !strings.Contains(host, ":"))
+}
+
+// endsInHostOrPort is false for "a.test:@b.test", which a backend could read as another host than we do.
+func endsInHostOrPort(authority string) bool {
+	colon := strings.LastIndexByte(authority, ':')
+	return colon <= strings.LastIndexByte(authority, ']') || strings.Trim(authority[colon+1:], "0123456789") == ""
 }
 
 // CanonicalHost returns an authority or server name in lower case, without port or final dot.
