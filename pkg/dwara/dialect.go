@@ -83,7 +83,7 @@ func scanClass(text string) (int, error) {
 			i += length
 		case rest[0] == '[':
 			name := leadingPOSIXClass.FindString(rest)
-			if name == "" {
+			if name == "" || text[i-1] == '-' {
 				return 0, errors.New(`a "[" inside a class must be escaped`)
 			}
 			i += len(name)
