@@ -8,9 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
@@ -88,25 +85,4 @@ func addStaticMembers(members *registry.Registry, flags []string) ([]string, err
 		names = append(names, name)
 	}
 	return names, nil
-}
-
-func checkMemberName(name string) error {
-	if len(validation.IsDNS1123Label(name)) > 0 {
-		return fmt.Errorf("%q cannot name a member: use at most 63 lower-case letters, digits and inner hyphens", name)
-	}
-	return nil
-}
-
-// loadMemberConfig reads a kubeconfig of the operator's own. It never falls back to the pod's identity.
-func loadMemberConfig(path, context string) (*rest.Config, error) {
-	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: path}
-	kubeconfig, err := rules.Load()
-	if err != nil {
-		return nil, err
-	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, context, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, fmt.Errorf("%s has no current context that names a server", path)
-	}
-	return config, err
 }

@@ -42,6 +42,7 @@ func ClusterWide() []rbacv1.PolicyRule {
 		rule("events.k8s.io", []string{"get", "list", "watch", "create", "update", "patch"}, "events"),
 		// Bundles, proxies and tenants.
 		rule("", write, "configmaps", "secrets", "serviceaccounts", "services"),
+		rule("", []string{"list"}, "pods"),
 		rule("apps", write, "deployments"),
 		rule("policy", write, "poddisruptionbudgets"),
 		rule(rbacv1.GroupName, write, "clusterrolebindings", "clusterroles", "rolebindings", "roles"),

@@ -1,0 +1,146 @@
+package membership
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// leasePatience is a little more than a Lease lasts.
+const leasePatience = 17 * time.Second
+
+func (l *Leave) cleanMember(ctx context.Context) error {
+	revoke := l.joined() || l.Member != nil
+	if !revoke && !l.Purge {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, l.Timeout)
+	defer cancel()
+	member, err := l.memberClient()
+	if err != nil {
+		return err
+	}
+	id, err := clusterID(ctx, member)
+	if apierrors.IsUnauthorized(err) && l.Member == nil && !l.Purge {
+		fmt.Fprintln(l.Progress, "member: it no longer accepts the stored credential; to clean what may be left, run this again with --member-kubeconfig")
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	other, err := otherName(ctx, l.hub, l.Name, id)
+	if err != nil {
+		return err
+	}
+	if other != "" {
+		fmt.Fprintf(l.Progress, "member: untouched, since the same cluster is still the member %s\n", other)
+		return nil
+	}
+	if err := l.finishWriting(ctx, member); err != nil || !revoke {
+		return err
+	}
+	return l.revoke(ctx, member)
+}
+
+func (l *Leave) memberClient() (client.Client, error) {
+	if l.Member != nil {
+		return newClient(l.Member, l.Timeout)
+	}
+	if l.secret == nil {
+		return nil, errors.New("the hub has no credential for it")
+	}
+	key := ""
+	if l.cluster != nil {
+		key = l.cluster.Spec.KubeconfigSecretRef.Key
+	}
+	kubeconfig, err := Kubeconfig(l.secret, key)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", describe(l.secret), err)
+	}
+	config, err := registry.ParseKubeconfig(kubeconfig, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", describe(l.secret), err)
+	}
+	return newClient(config, l.Timeout)
+}
+
+// finishWriting waits for serve to let go of the member, and then purges it if that was asked for.
+func (l *Leave) finishWriting(ctx context.Context, member client.Client) error {
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.SystemNamespace, Name: v1alpha1.LeaseName}}
+	free := awaitRelease(ctx, member, lease)
+	if !l.Purge {
+		fmt.Fprintln(l.Progress, "member: its proxies keep serving their last bundles")
+		return nil
+	}
+	if !free {
+		return fmt.Errorf("%s still renews the %s, and would make everything again", *lease.Spec.HolderIdentity, describe(lease))
+	}
+	deleted, err := purge(ctx, member)
+	fmt.Fprintf(l.Progress, "member: deleted %d objects of proxies, classes and tenants\n", deleted)
+	if err != nil {
+		return err
+	}
+	// A run that was interrupted may already have given up the right to this.
+	if err := member.Delete(ctx, lease); !apierrors.IsForbidden(err) {
+		return client.IgnoreNotFound(err)
+	}
+	return nil
+}
+
+// awaitRelease reports whether the Lease is released or has expired, after waiting for either.
+func awaitRelease(ctx context.Context, member client.Reader, lease *coordinationv1.Lease) bool {
+	var first string
+	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, leasePatience, true, func(ctx context.Context) (bool, error) {
+		var current coordinationv1.Lease
+		if err := member.Get(ctx, client.ObjectKeyFromObject(lease), &current); err != nil {
+			return apierrors.IsNotFound(err) || apierrors.IsForbidden(err), nil
+		}
+		*lease, first = current, cmp.Or(first, current.ResourceVersion)
+		return ptr.Deref(current.Spec.HolderIdentity, "") == "", nil
+	})
+	return err == nil || lease.ResourceVersion == first
+}
+
+// revoke deletes what Join made in the member.
+func (l *Leave) revoke(ctx context.Context, member client.Client) error {
+	a := newAccess()
+	var doomed []client.Object
+	for _, object := range a.objects() {
+		existing := metadataOf(object)
+		if err := member.Get(ctx, client.ObjectKeyFromObject(object), existing); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		if existing.Labels[accessLabel] != "" {
+			doomed = append(doomed, object)
+		}
+	}
+	// Once the account is gone there is no second run with its credential, so Ctrl-C must not stop these few requests.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+	for _, object := range doomed {
+		err := client.IgnoreNotFound(member.Delete(ctx, object))
+		lockedOut := l.Member == nil && (object == a.baseGrant || object == a.base) && (apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err))
+		switch {
+		case lockedOut && object == a.base:
+			fmt.Fprintf(l.Progress, "member: the %s goes with its binding, by garbage collection\n", describe(object))
+		case lockedOut:
+			fmt.Fprintf(l.Progress, "member: left behind, bound to no account: %s\n", describe(object))
+		case err != nil:
+			return fmt.Errorf("delete %s: %w", describe(object), err)
+		}
+	}
+	fmt.Fprintf(l.Progress, "member: deleted the %s, which revokes its tokens\n", describe(a.account))
+	return nil
+}

@@ -1,0 +1,48 @@
+package membership
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/crds"
+)
+
+var errNotEstablished = errors.New("it is not established")
+
+// installCRDs creates the hub's CRDs that are missing, and returns their number. It leaves the others as they are,
+// since they may be those of a newer release.
+func installCRDs(ctx context.Context, hub client.Client) (installed int, err error) {
+	all, err := crds.All()
+	if err != nil {
+		return 0, err
+	}
+	for _, crd := range all {
+		created, err := ensure(ctx, hub, crd)
+		if err != nil {
+			return installed, err
+		}
+		if created {
+			installed++
+		}
+	}
+	for _, crd := range all {
+		err := retryBriefly(ctx, func(err error) bool { return errors.Is(err, errNotEstablished) }, func() error {
+			if err := hub.Get(ctx, client.ObjectKeyFromObject(crd), crd); err != nil {
+				return err
+			}
+			if !apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established) {
+				return errNotEstablished
+			}
+			return nil
+		})
+		if err != nil {
+			return installed, fmt.Errorf("wait for the CRD %s: %w", crd.Name, err)
+		}
+	}
+	return installed, nil
+}

@@ -1,0 +1,57 @@
+package membership
+
+import (
+	"context"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+const (
+	setLabel       = "fleetgate.dev/set"
+	inventoryLabel = "fleetgate.dev/inventory"
+)
+
+// purgeable lists the kinds that serve makes in a member, each with the label that marks its own. Pods go before what they
+// read, and the records of what was made go last.
+var purgeable = []struct{ apiVersion, kind, label string }{
+	{"apps/v1", "Deployment", setLabel},
+	{"policy/v1", "PodDisruptionBudget", setLabel},
+	{"v1", "Service", setLabel},
+	{"gateway.networking.k8s.io/v1", "GatewayClass", setLabel},
+	{"networking.k8s.io/v1", "IngressClass", setLabel},
+	{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", setLabel},
+	{"rbac.authorization.k8s.io/v1", "RoleBinding", setLabel},
+	{"rbac.authorization.k8s.io/v1", "ClusterRole", setLabel},
+	{"rbac.authorization.k8s.io/v1", "Role", setLabel},
+	{"v1", "ServiceAccount", setLabel},
+	{"v1", "Secret", setLabel},
+	{"v1", "Secret", v1alpha1.ProxyLabel},
+	{"v1", "ConfigMap", setLabel},
+	{"v1", "ConfigMap", inventoryLabel},
+}
+
+// purge deletes all that serve has made in a member, namespaces aside, and returns the number of objects.
+func purge(ctx context.Context, member client.Client) (deleted int, err error) {
+	for _, made := range purgeable {
+		var list metav1.PartialObjectMetadataList
+		list.SetGroupVersionKind(schema.FromAPIVersionAndKind(made.apiVersion, made.kind+"List"))
+		if err := member.List(ctx, &list, client.HasLabels{made.label}); ignoreAbsent(err) != nil {
+			return deleted, fmt.Errorf("list the kind %s: %w", made.kind, err)
+		}
+		for i := range list.Items {
+			object := &list.Items[i]
+			object.SetGroupVersionKind(schema.FromAPIVersionAndKind(made.apiVersion, made.kind))
+			err := member.Delete(ctx, object, client.Preconditions{UID: &object.UID}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+			if client.IgnoreNotFound(err) != nil {
+				return deleted, fmt.Errorf("delete %s: %w", describe(object), err)
+			}
+			deleted++
+		}
+	}
+	return deleted, nil
+}
