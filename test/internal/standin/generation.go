@@ -1,0 +1,103 @@
+package standin
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"reflect"
+	"slices"
+
+	"fleetgate.dev/fleetgate/pkg/dwara"
+)
+
+// generation is one published config. A request finishes on the generation that it began on.
+type generation struct {
+	config     *dwara.Config
+	router     *dwara.Router
+	services   map[string]*dwara.Service
+	upstreams  map[string]*upstream
+	plugins    map[string]*plugin
+	transports map[transportKey]*http.Transport
+}
+
+func (s *Server) newGeneration(config *dwara.Config, previous *generation) (*generation, error) {
+	router, err := dwara.NewRouter(config)
+	if err != nil {
+		return nil, err
+	}
+	if err := config.ValidateFiles(os.ReadFile); err != nil {
+		return nil, err
+	}
+	if feature := notImitated(config); feature != "" {
+		return nil, fmt.Errorf("the stand-in does not imitate %s", feature)
+	}
+	if previous == nil {
+		previous = new(generation)
+	}
+	g := &generation{
+		config: config, router: router, services: map[string]*dwara.Service{}, upstreams: map[string]*upstream{},
+		plugins: map[string]*plugin{}, transports: map[transportKey]*http.Transport{},
+	}
+	for i, service := range config.Services {
+		g.services[service.Name] = &config.Services[i]
+	}
+	for i := range config.Upstreams {
+		g.addUpstream(&config.Upstreams[i], previous)
+	}
+	for _, p := range config.Plugins {
+		g.plugins[p.Name] = loadPlugin(p)
+		if err := g.plugins[p.Name].err; err != nil {
+			s.report("plugin_load_failed", err)
+		}
+	}
+	return g, nil
+}
+
+// addUpstream keeps the balancer and the connections of an upstream that has not changed.
+func (g *generation) addUpstream(config *dwara.Upstream, previous *generation) {
+	key := newTransportKey(config)
+	if g.transports[key] == nil {
+		if g.transports[key] = previous.transports[key]; g.transports[key] == nil {
+			g.transports[key] = key.newTransport()
+		}
+	}
+	u := previous.upstreams[config.Name]
+	if u == nil || u.transport != g.transports[key] || !reflect.DeepEqual(u.config, config) {
+		u = newUpstream(config, g.transports[key])
+	}
+	g.upstreams[config.Name] = u
+}
+
+// closeIdleConnections closes those that the next generation, if any, cannot use.
+func (g *generation) closeIdleConnections(next *generation) {
+	for key, transport := range g.transports {
+		if next == nil || next.transports[key] == nil {
+			transport.CloseIdleConnections()
+		}
+	}
+}
+
+func notImitated(config *dwara.Config) (feature string) {
+	switch {
+	case config.Admin != nil:
+		return "the admin API"
+	case len(config.Policies) > 0:
+		return "policies"
+	case slices.ContainsFunc(config.Routes, func(r dwara.Route) bool { return r.WebSocket != nil }):
+		return "WebSocket restrictions"
+	}
+	for _, u := range config.Upstreams {
+		if u.Health != nil || u.SlowStartMS != 0 {
+			return "health checks and slow start"
+		}
+		if u.LoadBalancer == dwara.BalancerLeastRequests || u.LoadBalancer == dwara.BalancerPeakEWMA {
+			return "the balancer " + u.LoadBalancer
+		}
+	}
+	for _, p := range config.Plugins {
+		if !slices.Equal(p.Phases, []string{dwara.PhaseRequestHeaders}) {
+			return "plugin phases other than request_headers"
+		}
+	}
+	return ""
+}
