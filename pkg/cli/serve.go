@@ -21,7 +21,7 @@ func serveParts() []servePart {
 		&membersPart{},
 		// tenants
 		// routing
-		// workspace
+		&workspacePart{},
 	}
 }
 

@@ -1,0 +1,67 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/internal/notify"
+)
+
+const retryInterval = 2 * time.Second
+
+// follow calls reconcile once the kinds of the examples have synced, and after each change to them, until ctx ends.
+func follow(ctx context.Context, hub cache.Cache, reconcile func(context.Context) error, examples ...client.Object) {
+	changed := notify.NewSignal()
+	for _, example := range examples {
+		retry(ctx, fmt.Sprintf("watch %T on the hub", example), func() error { return subscribe(ctx, hub, example, changed) })
+	}
+	for ctx.Err() == nil {
+		var again <-chan time.Time
+		if err := reconcile(ctx); err != nil && ctx.Err() == nil {
+			klog.FromContext(ctx).Error(err, "Cannot bring workspaces in step with the hub; will try again")
+			again = time.After(retryInterval)
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-again:
+		}
+	}
+}
+
+func subscribe(ctx context.Context, hub cache.Cache, example client.Object, changed notify.Signal) error {
+	informer, err := hub.GetInformer(ctx, example)
+	if err != nil {
+		return err
+	}
+	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    func(any) { changed.Raise() },
+		UpdateFunc: func(any, any) { changed.Raise() },
+		DeleteFunc: func(any) { changed.Raise() },
+	})
+	if err == nil {
+		context.AfterFunc(ctx, func() { _ = informer.RemoveEventHandler(registration) }) // It fails only for a foreign one.
+	}
+	return err
+}
+
+// retry runs a step until it works or ctx ends.
+func retry(ctx context.Context, what string, step func() error) {
+	for ctx.Err() == nil {
+		err := step()
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		klog.FromContext(ctx).Error(err, "Cannot "+what+"; will try again")
+		select {
+		case <-ctx.Done():
+		case <-time.After(retryInterval):
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package workspace
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
+	"k8s.io/client-go/util/cert"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/servingcert"
+)
+
+// announceInterval bounds how long the ConfigMap stays deleted, or behind a CA file that has changed.
+const announceInterval = time.Minute
+
+// identity is the server's certificate, and what clients must trust to accept it.
+type identity struct {
+	certificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)
+	// trust returns nothing if the system's roots apply.
+	trust func() ([]byte, error)
+}
+
+func (s *Server) identity(ctx context.Context, host string, background *sync.WaitGroup) (*identity, error) {
+	if s.options.CertFile == "" {
+		return s.ownIdentity(ctx, host), nil
+	}
+	if _, err := s.readCAFile(); err != nil {
+		return nil, err
+	}
+	files, err := certwatcher.New(s.options.CertFile, s.options.KeyFile)
+	if err != nil {
+		return nil, fmt.Errorf("the workspace's certificate %s and key %s: %w", s.options.CertFile, s.options.KeyFile, err)
+	}
+	background.Go(func() {
+		if err := files.Start(ctx); err != nil && ctx.Err() == nil {
+			klog.FromContext(ctx).Error(err, "The workspace's certificate will not be reloaded")
+		}
+	})
+	return &identity{certificate: files.GetCertificate, trust: s.readCAFile}, nil
+}
+
+// ownIdentity waits for the hub. It returns nil only if the context ends first.
+func (s *Server) ownIdentity(ctx context.Context, host string) (own *identity) {
+	retry(ctx, "load the workspace's CA", func() error {
+		authority, err := servingcert.Load(ctx, s.hub.CoreV1().Secrets(v1alpha1.SystemNamespace), []string{host, "localhost", "127.0.0.1", "::1"})
+		if err == nil {
+			own = &identity{certificate: authority.GetCertificate, trust: func() ([]byte, error) { return authority.PEM, nil }}
+		}
+		return err
+	})
+	return own
+}
+
+func (s *Server) readCAFile() ([]byte, error) {
+	if s.options.CAFile == "" {
+		return nil, nil
+	}
+	content, err := os.ReadFile(s.options.CAFile)
+	if err != nil {
+		return nil, fmt.Errorf("the workspace's CA file: %w", err)
+	}
+	// Encoding afresh leaves out a key that the file may also hold.
+	certificates, err := cert.ParseCertsPEM(content)
+	if err != nil {
+		return nil, fmt.Errorf("the workspace's CA file %s: %w", s.options.CAFile, err)
+	}
+	return cert.EncodeCertificates(certificates...)
+}
+
+// announce keeps on the hub what `fleetgate kubeconfig` and Tenants' status need to know.
+func (s *Server) announce(ctx context.Context, url string, identity *identity) {
+	for ctx.Err() == nil {
+		retry(ctx, "write the hub's ConfigMap "+v1alpha1.WorkspaceConfigMap, func() error {
+			trust, err := identity.trust()
+			if err != nil {
+				return err
+			}
+			data := map[string]string{v1alpha1.WorkspaceURLKey: url}
+			if trust != nil {
+				data[v1alpha1.WorkspaceCAKey] = string(trust)
+			}
+			announcement := corev1apply.ConfigMap(v1alpha1.WorkspaceConfigMap, v1alpha1.SystemNamespace).WithData(data)
+			_, err = s.hub.CoreV1().ConfigMaps(v1alpha1.SystemNamespace).Apply(ctx, announcement, metav1.ApplyOptions{FieldManager: "fleetgate", Force: true})
+			return err
+		})
+		select {
+		case <-ctx.Done():
+		case <-time.After(announceInterval):
+		}
+	}
+}

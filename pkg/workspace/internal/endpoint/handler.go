@@ -1,0 +1,98 @@
+// Package endpoint serves the Kubernetes API of every workspace.
+//
+// A request passes, in order: authentication, audit, the tenant's subjects, the tenant's limits, the tenant's clusters,
+// and the verbs of its exports. What it then reads or writes passes scope.View.Shows.
+package endpoint
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"k8s.io/apiserver/pkg/endpoints/filters"
+	apirequest "k8s.io/apiserver/pkg/endpoints/request"
+	serverfilters "k8s.io/apiserver/pkg/server/filters"
+
+	"fleetgate.dev/fleetgate/pkg/registry"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/auditlog"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/authn"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/limits"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/mirror"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/openapi"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/wire"
+)
+
+// Options are what a handler works with.
+type Options struct {
+	Mirror        *mirror.Mirror
+	Registry      *registry.Registry
+	Authenticator *authn.Authenticator
+	Limiter       *limits.Limiter
+	Audit         *auditlog.Log
+	// RequestTimeout bounds every request but a watch.
+	RequestTimeout time.Duration
+	// Stopping ends all watches when it is closed.
+	Stopping <-chan struct{}
+}
+
+type handler struct {
+	Options
+	openapi *openapi.Service
+}
+
+type callerKey struct{}
+
+// New returns the handler of all workspaces.
+func New(options Options) http.Handler {
+	h := &handler{Options: options, openapi: openapi.NewService()}
+	var chain http.Handler = http.HandlerFunc(h.serve)
+	chain = filters.WithAudit(chain, h.Audit.Sink, h.Audit.Policy, func(_ *http.Request, info *apirequest.RequestInfo) bool { return isWatch(info) })
+	chain = h.withAuthentication(chain)
+	chain = filters.WithWarningRecorder(chain)
+	chain = h.withDeadline(chain)
+	chain = filters.WithCacheControl(chain)
+	chain = filters.WithRequestInfo(chain, resolver{})
+	chain = filters.WithRequestReceivedTimestamp(chain)
+	chain = serverfilters.WithPanicRecovery(chain, resolver{})
+	return filters.WithAuditInit(chain)
+}
+
+func isWatch(info *apirequest.RequestInfo) bool {
+	return info.IsResourceRequest && info.Verb == "watch"
+}
+
+// withDeadline bounds the connection too, so that a client that neither sends nor reads cannot keep its place.
+func (h *handler) withDeadline(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		deadline := time.Now().Add(h.RequestTimeout)
+		control := http.NewResponseController(w)
+		// Both fail only on a connection that is closed already. A watch moves the deadline for each event.
+		_ = control.SetWriteDeadline(deadline.Add(writePatience))
+		if info, _ := apirequest.RequestInfoFrom(r.Context()); isWatch(info) && r.ContentLength == 0 {
+			next.ServeHTTP(w, r)
+			return
+		}
+		_ = control.SetReadDeadline(deadline)
+		ctx, cancel := context.WithDeadline(r.Context(), deadline)
+		defer cancel()
+		next.ServeHTTP(w, r.WithContext(ctx))
+	})
+}
+
+func (h *handler) withAuthentication(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		caller, err := h.Authenticator.Authenticate(r)
+		if err == nil {
+			ctx := context.WithValue(apirequest.WithUser(r.Context(), caller.Info), callerKey{}, caller)
+			next.ServeHTTP(w, r.WithContext(ctx))
+			return
+		}
+		refuse := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			// Over HTTP/2 this ends the connection, so a stranger gets one request for each handshake.
+			w.Header().Set("Connection", "close")
+			wire.Error(w, r, err)
+		})
+		countUnauthenticated(err)
+		filters.WithFailedAuthenticationAudit(refuse, h.Audit.Sink, h.Audit.Policy).ServeHTTP(w, r)
+	})
+}

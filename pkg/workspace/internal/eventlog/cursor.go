@@ -1,0 +1,77 @@
+package eventlog
+
+import "k8s.io/apimachinery/pkg/watch"
+
+// maxLag bounds, in changes, the memory that a slow reader holds. It leaves room for a large cluster's joining.
+const maxLag = 1 << 17
+
+// Cursor is one watch's place in the log. It is not safe for concurrent use.
+type Cursor struct {
+	log     *Log
+	stream  *stream
+	query   Query
+	at      *change
+	view    View
+	version uint64
+}
+
+// Version returns the version up to which all events have been emitted.
+func (c *Cursor) Version() uint64 { return c.version }
+
+// Advance emits the events that the cursor has not yet passed, and returns a channel that closes when there may be
+// more. It fails with emit's error, or with ErrExpired if the reader is too far behind.
+func (c *Cursor) Advance(emit func(watch.EventType, *Object) error) (<-chan struct{}, error) {
+	c.log.mu.Lock()
+	last, version, grown := c.stream.last(), c.log.version, c.stream.grown()
+	c.log.mu.Unlock()
+	if last.position-c.at.position > maxLag {
+		return nil, ErrExpired
+	}
+	for c.at != last {
+		c.at = c.at.next
+		if err := c.pass(c.at, emit); err != nil {
+			return nil, err
+		}
+	}
+	c.version = version
+	return grown, nil
+}
+
+func (c *Cursor) pass(passed *change, emit func(watch.EventType, *Object) error) error {
+	if passed.rescope != nil {
+		return c.changeView(passed.rescope, emit)
+	}
+	was, is := c.query.selects(c.view, passed.before), c.query.selects(c.view, passed.after)
+	switch {
+	case was && is:
+		return emit(watch.Modified, passed.after)
+	case is:
+		return emit(watch.Added, passed.after)
+	case was:
+		// The state that took the object out of sight is not the tenant's to see.
+		return emit(watch.Deleted, passed.before)
+	default:
+		return nil
+	}
+}
+
+func (c *Cursor) changeView(to *rescope, emit func(watch.EventType, *Object) error) error {
+	if to.tenant != c.query.Tenant {
+		return nil
+	}
+	c.view = to.after
+	for object := range scan(to.objects, c.query.Range, Key{}) {
+		was, is := c.query.selects(to.before, object), c.query.selects(to.after, object)
+		if was == is {
+			continue
+		}
+		event := watch.Deleted
+		if is {
+			event = watch.Added
+		}
+		if err := emit(event, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
