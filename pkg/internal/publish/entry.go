@@ -48,9 +48,7 @@ func (e *entry) observe(secret metav1.Object, deleted bool) (stale bool) {
 	known := e.inUse[key]
 	if deleted {
 		delete(e.seen, key)
-		_, ours := proxyOf(secret)
-		// The end of a user's Secret may be the end of a clash.
-		return known != nil || !ours
+		return true // Even if it was not in use: that may be the end of a clash.
 	}
 	e.seen[key] = secret.GetResourceVersion()
 	return known == nil || known.ResourceVersion != secret.GetResourceVersion()

@@ -17,25 +17,17 @@ type Server struct {
 // workspaces are off, unless the flags say otherwise.
 func StartServer(ctx context.Context, flags ...string) (*Server, error) {
 	metrics, health := FreeAddress(), FreeAddress()
-	args := []string{"serve", "--metrics-bind-address=" + metrics, "--health-probe-bind-address=" + health}
-	if help, _ := serveHelp(); strings.Contains(help, "--workspace-bind-address") {
-		args = append(args, "--workspace-bind-address=0")
-	}
+	args := []string{"serve", "--metrics-bind-address=" + metrics, "--health-probe-bind-address=" + health, "--workspace-bind-address=0"}
 	process, err := StartFleetgate(append(args, flags...)...)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Process: process, MetricsURL: "http://" + metrics, HealthURL: "http://" + health}
+	s := &Server{Process: process, MetricsURL: "http://" + metrics, HealthURL: "http://" + health, "--workspace-bind-address=0"}
 	if err := process.Await(ctx, func() error { return get(ctx, s.HealthURL+"/healthz") }); err != nil {
 		process.Kill()
 		return nil, err
 	}
 	return s, nil
-}
-
-func serveHelp() (string, error) {
-	result, err := Fleetgate(context.Background(), "serve", "--help")
-	return result.Stdout, err
 }
 
 // Metrics returns one scrape.
