@@ -1,0 +1,183 @@
+package apply
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/util/workqueue"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+const (
+	workers     = 4
+	passTimeout = time.Minute
+	firstRetry  = 250 * time.Millisecond
+)
+
+// Options configure an Applier.
+type Options struct {
+	// Family, a short lower-case word, keeps the Sets of different controllers apart.
+	Family string
+	Hooks  Hooks
+	// Changed is called when Results may return something new. It must not block.
+	Changed func()
+}
+
+// Applier keeps one family of Sets in one member, for one term of that member's Lease.
+type Applier struct {
+	ctx        context.Context
+	member     *registry.Member
+	options    Options
+	configMaps corev1client.ConfigMapInterface
+	queue      workqueue.TypedDelayingInterface[string]
+	start      sync.Once
+	running    sync.WaitGroup
+
+	watching  sync.Mutex
+	informers map[schema.GroupVersionResource]*registry.Informer
+
+	mu      sync.Mutex
+	entries map[string]*entry // by the Set's ID
+	listed  bool              // whether the first list of the inventories has ended
+}
+
+type entry struct {
+	name string
+	// wanted is nil for a Set that is known only by its inventory.
+	wanted *Set
+	result Result
+	// current says that result is that of wanted.
+	current bool
+	memory  memory
+}
+
+// New returns an Applier that works until ctx ends. It writes nothing before the first call of Want.
+func New(ctx context.Context, member *registry.Member, options Options) (*Applier, error) {
+	core, err := corev1client.NewForConfigAndClient(member.GetConfig(), member.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	a := &Applier{
+		ctx: ctx, member: member, options: options,
+		configMaps: core.ConfigMaps(v1alpha1.SystemNamespace),
+		queue:      workqueue.NewTypedDelayingQueue[string](),
+		informers:  map[schema.GroupVersionResource]*registry.Informer{},
+		entries:    map[string]*entry{},
+	}
+	running.appliers.Store(a, nil)
+	context.AfterFunc(ctx, func() {
+		a.queue.ShutDown()
+		running.appliers.Delete(a)
+	})
+	return a, nil
+}
+
+// Wait returns once the Applier has stopped writing, which it does when its context ends.
+func (a *Applier) Wait() { a.running.Wait() }
+
+// Want says which Sets should exist; all others are deleted. The Sets must not be changed afterwards.
+func (a *Applier) Want(sets []Set) {
+	wanted := make(map[string]*Set, len(sets))
+	for _, set := range sets {
+		wanted[setID(a.options.Family, set.Name)] = &set
+	}
+	a.mu.Lock()
+	for id, set := range wanted {
+		if a.entries[id] == nil {
+			a.entries[id] = &entry{name: set.Name}
+		}
+	}
+	for id, known := range a.entries {
+		if !reflect.DeepEqual(known.wanted, wanted[id]) {
+			known.wanted, known.current = wanted[id], false
+			a.queue.Add(id)
+		}
+	}
+	a.mu.Unlock()
+
+	a.start.Do(func() {
+		a.running.Go(a.watchInventories)
+		for range workers {
+			a.running.Go(a.work)
+		}
+	})
+}
+
+// Reconsider soon tries again the Sets whose deletion a Hook has put off.
+func (a *Applier) Reconsider() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for id, known := range a.entries {
+		if known.result.State == v1alpha1.StateDeletionPending {
+			a.queue.AddAfter(id, time.Second)
+		}
+	}
+}
+
+// Results returns, by name, the outcome for each Set that is wanted or still exists. They are complete if every Set
+// has had a pass since it last changed.
+func (a *Applier) Results() (results map[string]Result, complete bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	results, complete = map[string]Result{}, a.listed
+	for _, known := range a.entries {
+		complete = complete && known.current
+		if known.result.State != "" {
+			results[known.name] = known.result
+		}
+	}
+	return results, complete
+}
+
+func (a *Applier) work() {
+	for {
+		id, stopped := a.queue.Get()
+		if stopped || a.ctx.Err() != nil {
+			return
+		}
+		a.visit(id)
+		a.queue.Done(id)
+	}
+}
+
+// visit makes one pass over a Set, records the result and schedules the next pass.
+func (a *Applier) visit(id string) {
+	a.mu.Lock()
+	known := a.entries[id]
+	if known == nil {
+		a.mu.Unlock()
+		return
+	}
+	wanted, before := known.wanted, known.result
+	a.mu.Unlock()
+
+	ctx, cancel := context.WithTimeout(a.ctx, passTimeout)
+	defer cancel()
+	result, next := a.newPass(id, known.name, wanted, &known.memory).run(ctx)
+	if a.ctx.Err() != nil {
+		return
+	}
+	if result.Notes == nil && result.State != "" {
+		result.Notes = before.Notes
+	}
+	a.log(known.name, before, result)
+
+	a.mu.Lock()
+	changed := !known.current || !reflect.DeepEqual(before, result)
+	known.result, known.current = result, known.wanted == wanted
+	if result.State != "" {
+		a.queue.AddAfter(id, next)
+	} else if known.wanted == nil {
+		delete(a.entries, id)
+	}
+	a.mu.Unlock()
+	if changed {
+		a.options.Changed()
+	}
+}

@@ -1,0 +1,114 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+// SetLabel marks every object of a Set, and says which Set that is.
+const SetLabel = "fleetgate.dev/set"
+
+// Set is what a controller wants of some objects that live and die together.
+type Set struct {
+	// Name is unique among the Sets of one Applier.
+	Name string
+	// Objects are applied in this order, and deleted in the reverse. They must have their apiVersion and kind set.
+	Objects []client.Object
+	// Notes are stored in the inventory, so they are still known once the Set is no longer wanted.
+	Notes map[string]string
+	// Missing names what the Objects cannot be worked out without. The Set is Pending, and what exists is left alone.
+	Missing string
+	// Delete asks for the deletion of what the inventory lists.
+	Delete bool
+	// ServiceAccount, in the member's fleetgate-system, writes the objects. If empty, fleetgate itself does.
+	ServiceAccount string
+	Timing         Timing
+}
+
+// Timing paces a Set. Requeue defaults to ten minutes, and the others to Requeue.
+type Timing struct {
+	// Requeue is the longest time between two passes.
+	Requeue time.Duration
+	// Retry caps the backoff after a failed pass.
+	Retry time.Duration
+	// Timeout is how long a Set may be Processing before that is an Error.
+	Timeout time.Duration
+}
+
+func (t Timing) defaulted() Timing {
+	requeue := cmp.Or(t.Requeue, 10*time.Minute)
+	return Timing{Requeue: requeue, Retry: cmp.Or(t.Retry, requeue), Timeout: cmp.Or(t.Timeout, requeue)}
+}
+
+// Result is the outcome of the last pass over a Set.
+type Result struct {
+	State   v1alpha1.State
+	Message string
+	// Applied says that every object is as it is wanted, though perhaps not ready.
+	Applied bool
+	// Notes are the Set's or, if it has none, the inventory's.
+	Notes map[string]string
+}
+
+// Pass is what Hooks see of one pass over a Set.
+type Pass struct {
+	// Set is the pass's own copy. Until BeforeReconcile returns, hooks may change its Objects and Notes.
+	Set Set
+	// Wanted is false for a Set that is deleted because the controller did not name it.
+	Wanted bool
+	// Stored holds the Notes of the inventory, as it was read.
+	Stored map[string]string
+	// FieldManager is the name under which the objects are applied.
+	FieldManager string
+}
+
+// Hook is a step that a controller adds to every pass. An error ends the pass, which is tried again.
+// Passes over different Sets run at the same time.
+type Hook func(ctx context.Context, pass *Pass) error
+
+// Hooks are all optional.
+type Hooks struct {
+	// AfterRead runs once the inventory is read.
+	AfterRead Hook
+	// BeforeReconcile runs before anything is written, and AfterReconcile once all is applied and pruned.
+	BeforeReconcile, AfterReconcile Hook
+	// BeforeDelete runs before each attempt at deleting, and AfterDelete once the objects are gone.
+	BeforeDelete, AfterDelete Hook
+}
+
+// NotYet is the error of a Hook that waits for something. It makes the Set Pending or DeletionPending, not an Error.
+type NotYet string
+
+func (n NotYet) Error() string { return string(n) }
+
+func (h Hook) run(ctx context.Context, pass *Pass) error {
+	if h == nil {
+		return nil
+	}
+	return h(ctx, pass)
+}
+
+func (s Set) clone() Set {
+	objects := make([]client.Object, len(s.Objects))
+	for i, object := range s.Objects {
+		objects[i] = object.DeepCopyObject().(client.Object)
+	}
+	s.Objects, s.Notes = objects, maps.Clone(s.Notes)
+	return s
+}
+
+// setID is the value of SetLabel. It is stored in members, so it must never change.
+func setID(family, name string) string {
+	digest := sha256.Sum256([]byte(name))
+	readable := strings.NewReplacer("/", "-", ".", "-").Replace(name)
+	return family + "-" + readable[:min(len(readable), 32)] + "-" + hex.EncodeToString(digest[:6])
+}

@@ -1,0 +1,161 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/transport"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+var errForeign = errors.New("it exists and is not fleetgate's, so it is left alone; rename or delete it")
+
+// absent is a resourceVersion that no object of ours has. An apply that names it creates, but never changes.
+const absent = "1"
+
+// writer applies and deletes the objects of one pass. It reads as fleetgate, and writes as the Set's ServiceAccount.
+type writer struct {
+	*pass
+	reader, author dynamic.Interface
+}
+
+func (p *pass) newWriter(serviceAccount string) (*writer, error) {
+	config, httpClient := p.applier.member.GetConfig(), p.applier.member.GetHTTPClient()
+	reader, err := dynamic.NewForConfigAndClient(config, httpClient)
+	if err != nil || serviceAccount == "" {
+		return &writer{p, reader, reader}, err
+	}
+	impersonating := *httpClient
+	impersonating.Transport = transport.NewImpersonatingRoundTripper(transport.ImpersonationConfig{
+		UserName: "system:serviceaccount:" + v1alpha1.SystemNamespace + ":" + serviceAccount,
+	}, httpClient.Transport)
+	author, err := dynamic.NewForConfigAndClient(config, &impersonating)
+	return &writer{p, reader, author}, err
+}
+
+// applyAll returns the objects as they are in the member. It goes on after a failure.
+func (w *writer) applyAll(ctx context.Context, objects []client.Object) (live []*unstructured.Unstructured, _ error) {
+	var faults []error
+	for _, object := range objects {
+		var result *unstructured.Unstructured
+		err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
+			result, err = w.apply(ctx, object)
+			return err
+		})
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", refOf(object), err))
+		}
+		live = append(live, result)
+	}
+	return live, errors.Join(faults...)
+}
+
+func (w *writer) apply(ctx context.Context, object client.Object) (*unstructured.Unstructured, error) {
+	name := refOf(object)
+	manifest, err := w.manifest(object)
+	if err != nil {
+		return nil, err
+	}
+	last := w.memory.applied[name]
+	if cached := w.applier.cached(name); last.holds(manifest, cached) {
+		return cached, nil
+	}
+	live, err := w.get(ctx, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case live != nil && !w.owns(live):
+		return nil, errForeign
+	case last.holds(manifest, live):
+		return live, nil
+	}
+	request := manifest.DeepCopy()
+	request.SetResourceVersion(absent)
+	if live != nil {
+		request.SetResourceVersion(live.GetResourceVersion())
+	}
+	live, err = w.at(w.author, name).Apply(ctx, name.Name, request, metav1.ApplyOptions{FieldManager: w.FieldManager, Force: true})
+	if err == nil {
+		w.memory.applied[name] = remember(manifest, live)
+	}
+	return live, err
+}
+
+func (w *writer) manifest(object client.Object) (*unstructured.Unstructured, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	if err != nil {
+		return nil, err
+	}
+	delete(fields, "status")
+	manifest := &unstructured.Unstructured{Object: fields}
+	manifest.SetAPIVersion(w.applier.resource(refOf(object)).GroupVersion().String())
+	manifest.SetLabels(labels.Merge(object.GetLabels(), labels.Set{SetLabel: w.id, "app.kubernetes.io/managed-by": "fleetgate"}))
+	return manifest, nil
+}
+
+// deleteAll returns the objects that may still exist. It goes on after a failure.
+func (w *writer) deleteAll(ctx context.Context, objects []ref) (remaining []ref, _ error) {
+	var faults []error
+	for _, name := range slices.Backward(objects) {
+		var gone bool
+		err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
+			gone, err = w.deleteObject(ctx, name)
+			return err
+		})
+		if err != nil {
+			faults = append(faults, fmt.Errorf("delete %s: %w", name, err))
+		}
+		if err != nil || !gone {
+			remaining = append(remaining, name)
+		}
+	}
+	slices.Reverse(remaining)
+	return remaining, errors.Join(faults...)
+}
+
+// deleteObject reports whether no object of ours has that name any more.
+func (w *writer) deleteObject(ctx context.Context, name ref) (gone bool, _ error) {
+	delete(w.memory.applied, name)
+	live, err := w.get(ctx, name)
+	if err != nil || live == nil || !w.owns(live) {
+		return true, err
+	}
+	if live.GetDeletionTimestamp() == nil {
+		unchanged := metav1.NewRVDeletionPrecondition(live.GetResourceVersion())
+		if err := w.at(w.author, name).Delete(ctx, name.Name, *unchanged); err != nil || len(live.GetFinalizers()) == 0 {
+			return true, client.IgnoreNotFound(err)
+		}
+	}
+	w.applier.cached(name) // to hear when its finalizers have let it go
+	return false, nil
+}
+
+// get returns nil for an object that does not exist.
+func (w *writer) get(ctx context.Context, name ref) (*unstructured.Unstructured, error) {
+	live, err := w.at(w.reader, name).Get(ctx, name.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return live, err
+}
+
+// owns also knows an object by its field manager, so that a lost label is only drift.
+func (w *writer) owns(live *unstructured.Unstructured) bool {
+	return live.GetLabels()[SetLabel] == w.id ||
+		slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == w.FieldManager })
+}
+
+func (w *writer) at(as dynamic.Interface, name ref) dynamic.ResourceInterface {
+	return as.Resource(w.applier.resource(name)).Namespace(name.Namespace)
+}
