@@ -102,6 +102,12 @@ type AgentSettings struct {
 	// +optional
 	Image string `json:"image,omitempty"`
 
+	// Args are further flags of "fleetgate agent", such as --trusted-proxies=10.0.0.0/8.
+	// +kubebuilder:validation:items:Pattern=`^--[a-z]`
+	// +listType=atomic
+	// +optional
+	Args []string `json:"args,omitempty"`
+
 	ContainerSettings `json:",inline"`
 }
 

@@ -19,7 +19,7 @@ type servePart interface {
 func serveParts() []servePart {
 	return []servePart{
 		&membersPart{},
-		// tenants
+		&tenantsPart{},
 		// routing
 		&workspacePart{},
 	}

@@ -24,3 +24,14 @@ func ServiceAccountUser(tenant string, role v1alpha1.Role) string {
 func WorkspaceURL(server, tenant string) string {
 	return strings.TrimRight(server, "/") + "/services/tenants/" + tenant
 }
+
+// TenantOfServiceAccount returns the tenant that would have an account of that name, or "".
+func TenantOfServiceAccount(name string) string {
+	for _, role := range Roles() {
+		tenant := strings.TrimSuffix(strings.TrimPrefix(name, "tenant-"), "-"+strings.ToLower(string(role)))
+		if ServiceAccount(tenant, role) == name {
+			return tenant
+		}
+	}
+	return ""
+}

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"fleetgate.dev/fleetgate/pkg/internal/access"
+	"fleetgate.dev/fleetgate/pkg/internal/apply"
+)
+
+// tenantsPart keeps the tenants' accounts and rights, on the hub and in the members.
+type tenantsPart struct{}
+
+func (*tenantsPart) addFlags(*pflag.FlagSet) {}
+
+func (*tenantsPart) setUp(_ context.Context, s *server) error {
+	if s.hub == nil {
+		return nil
+	}
+	controller := &access.Controller{Hub: s.manager.GetCache(), Board: &apply.Board{}}
+	s.owner.OnLead(controller.Run)
+	return s.hub.AddTenants(controller.Board)
+}

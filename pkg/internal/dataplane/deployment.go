@@ -1,0 +1,86 @@
+package dataplane
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+const (
+	// gracePeriod covers the agent's delay and drain, and then dwara's.
+	gracePeriod = 40
+
+	// Pods roll when these annotations change.
+	envAnnotation = "fleetgate.dev/env-digest"
+	udpAnnotation = "fleetgate.dev/udp-digest"
+)
+
+// deployment leaves the agent's image empty if the Dataplane does. Any change to its pods restarts every proxy of every
+// user on an upgrade, which is why a golden file pins them.
+func (o proxyObjects) deployment() *appsv1.Deployment {
+	template := corev1.PodTemplateSpec{Spec: o.pod()}
+	template.Labels, template.Annotations = o.decoration(nil, nil)
+	if len(o.dataplane.secrets)+len(o.dataplane.settings) > 0 {
+		template.Annotations[envAnnotation] = digest([]any{o.dataplane.secrets, o.dataplane.settings})
+	}
+	if o.shape.udp != "" {
+		template.Annotations[udpAnnotation] = o.shape.udp
+	}
+	return &appsv1.Deployment{
+		TypeMeta: typeMeta(appsv1.SchemeGroupVersion, "Deployment"), ObjectMeta: o.meta(o.name()),
+		Spec: appsv1.DeploymentSpec{
+			Replicas: o.dataplane.Spec.Replicas,
+			Selector: &metav1.LabelSelector{MatchLabels: o.selector()},
+			Template: template,
+			Strategy: appsv1.DeploymentStrategy{
+				Type:          appsv1.RollingUpdateDeploymentStrategyType,
+				RollingUpdate: &appsv1.RollingUpdateDeployment{MaxUnavailable: new(intstr.FromInt32(0)), MaxSurge: new(intstr.FromString("25%"))},
+			},
+			RevisionHistoryLimit: new(int32(3)),
+		},
+	}
+}
+
+// pod starts with a run of the agent that writes the first configs, which dwara cannot start without. The dwaras are
+// sidecars, so that the kubelet stops them only once the agent has drained.
+func (o proxyObjects) pod() corev1.PodSpec {
+	settings := o.dataplane.Spec.PodSettings
+	pod := corev1.PodSpec{
+		ServiceAccountName:            o.name(),
+		InitContainers:                []corev1.Container{o.firstConfigs()},
+		Containers:                    []corev1.Container{o.agent()},
+		Volumes:                       []corev1.Volume{{Name: configVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}}},
+		SecurityContext:               podSecurity(settings.PodSecurityContext),
+		TerminationGracePeriodSeconds: new(int64(gracePeriod)),
+		// A Service named "dwara" would otherwise set variables that dwara reads.
+		EnableServiceLinks:        new(false),
+		NodeSelector:              settings.NodeSelector,
+		Affinity:                  settings.Affinity,
+		Tolerations:               settings.Tolerations,
+		TopologySpreadConstraints: o.spread(),
+		PriorityClassName:         settings.PriorityClassName,
+	}
+	for _, config := range o.shape.configs {
+		pod.InitContainers = append(pod.InitContainers, o.dwara(config))
+	}
+	for i := range o.dataplane.pullSecrets {
+		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: o.pullSecretName(i)})
+	}
+	return pod
+}
+
+func (o proxyObjects) spread() []corev1.TopologySpreadConstraint {
+	constraints := slices.Clone(o.dataplane.Spec.TopologySpreadConstraints)
+	if len(constraints) == 0 {
+		constraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway}}
+	}
+	for i := range constraints {
+		if constraints[i].LabelSelector == nil {
+			constraints[i].LabelSelector = &metav1.LabelSelector{MatchLabels: o.selector()}
+		}
+	}
+	return constraints
+}

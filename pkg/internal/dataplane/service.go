@@ -1,0 +1,60 @@
+package dataplane
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+)
+
+// idlePort stands in while a Gateway has no listener to serve. A Service needs a port, and must keep its address.
+var idlePort = port{9, corev1.ProtocolTCP}
+
+func (o proxyObjects) service() *corev1.Service {
+	settings := o.dataplane.Spec.Service
+	service := &corev1.Service{
+		TypeMeta: typeMeta(corev1.SchemeGroupVersion, "Service"), ObjectMeta: o.meta(o.name()),
+		Spec: corev1.ServiceSpec{
+			Type:                          cmp.Or(settings.Type, corev1.ServiceTypeLoadBalancer),
+			Selector:                      o.selector(),
+			ExternalTrafficPolicy:         settings.ExternalTrafficPolicy,
+			LoadBalancerClass:             settings.LoadBalancerClass,
+			LoadBalancerSourceRanges:      settings.LoadBalancerSourceRanges,
+			AllocateLoadBalancerNodePorts: settings.AllocateLoadBalancerNodePorts,
+			IPFamilyPolicy:                settings.IPFamilyPolicy,
+			SessionAffinity:               settings.SessionAffinity,
+		},
+	}
+	service.Labels, service.Annotations = o.decoration(settings.Labels, settings.Annotations)
+	if service.Spec.Type == corev1.ServiceTypeLoadBalancer {
+		service.Spec.LoadBalancerIP = o.requestedIP()
+	}
+	ports := o.shape.ports
+	if len(ports) == 0 {
+		ports = []port{idlePort}
+	}
+	for _, open := range ports {
+		service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{
+			Name:     fmt.Sprintf("%s-%d", strings.ToLower(string(open.protocol)), open.number),
+			Protocol: open.protocol, Port: open.number, TargetPort: intstr.FromInt32(open.number),
+		})
+	}
+	return service
+}
+
+// requestedIP returns the Gateway's first IP address, for the load balancer to grant or refuse. It never goes into
+// externalIPs, which would let whoever writes a Gateway take the traffic to any address.
+func (o proxyObjects) requestedIP() string {
+	if o.gateway != nil {
+		for _, address := range o.gateway.Spec.Addresses {
+			if ptr.Deref(address.Type, gatewayv1.IPAddressType) == gatewayv1.IPAddressType && address.Value != "" {
+				return address.Value
+			}
+		}
+	}
+	return ""
+}
