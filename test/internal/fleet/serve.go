@@ -22,7 +22,7 @@ func StartServer(ctx context.Context, flags ...string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Process: process, MetricsURL: "http://" + metrics, HealthURL: "http://" + health, "--workspace-bind-address=0"}
+	s := &Server{Process: process, MetricsURL: "http://" + metrics, HealthURL: "http://" + health}
 	if err := process.Await(ctx, func() error { return get(ctx, s.HealthURL+"/healthz") }); err != nil {
 		process.Kill()
 		return nil, err
