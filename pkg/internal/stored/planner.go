@@ -44,10 +44,8 @@ func hasKey(value *record.Record) bool {
 
 // spanOf returns the span of a key's shard, or the whole group if that has no shards yet.
 func (p *planner) spanOf(key string) (_ span, sharded bool) {
-	for _, s := range p.shards {
-		if s.holds(key) {
-			return s.span, true
-		}
+	if s, found := shardOf(p.shards, key); found {
+		return s.span, true
 	}
 	return span{Group: groupOf(key)}, false
 }
@@ -61,9 +59,13 @@ func (p *planner) makeRoom() error {
 	}
 	used, pending := map[group]int{}, map[span]int{}
 	for key, bytes := range p.recent {
-		s, _ := p.spanOf(key)
-		used[s.Group] += bytes
-		pending[s] += bytes
+		used[groupOf(key)] += bytes
+	}
+	for key, bytes := range p.recent {
+		if g := groupOf(key); used[g] > groups[g].recent {
+			s, _ := p.spanOf(key)
+			pending[s] += bytes
+		}
 	}
 	for _, s := range slices.SortedFunc(maps.Keys(pending), func(a, b span) int {
 		return cmp.Or(pending[b]-pending[a], cmp.Compare(a.Group, b.Group), a.Index-b.Index)

@@ -91,10 +91,8 @@ func (r *Reader) lookUp(h *head, key string) *record.Record {
 	if value, found := h.Recent[key]; found {
 		return value
 	}
-	for _, s := range h.Shards {
-		if s.holds(key) {
-			return r.fetched[s.Digest][key]
-		}
+	if s, found := shardOf(h.Shards, key); found {
+		return r.fetched[s.Digest][key]
 	}
 	return nil
 }

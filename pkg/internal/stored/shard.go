@@ -47,8 +47,10 @@ type span struct {
 }
 
 func (s span) holds(key string) bool {
-	return groupOf(key) == s.Group && int(xxhash.Sum64String(key)&(1<<s.Bits-1)) == s.Index
+	return groupOf(key) == s.Group && s.takes(xxhash.Sum64String(key))
 }
+
+func (s span) takes(hash uint64) bool { return int(hash&(1<<s.Bits-1)) == s.Index }
 
 func (s span) halves() [2]span {
 	return [2]span{{s.Group, s.Index, s.Bits + 1}, {s.Group, s.Index | 1<<s.Bits, s.Bits + 1}}
@@ -63,6 +65,16 @@ type shard struct {
 var slots = []string{"a", "b"}
 
 func (s shard) part() string { return fmt.Sprintf("%s%02d%s", s.Group, s.Index, s.Slot) }
+
+func shardOf(shards []shard, key string) (shard, bool) {
+	g, hash := groupOf(key), xxhash.Sum64String(key)
+	for _, s := range shards {
+		if s.takes(hash) && s.Group == g {
+			return s, true
+		}
+	}
+	return shard{}, false
+}
 
 // ShardNames returns the name of every slot that a shard can lie in.
 func ShardNames() []string {
