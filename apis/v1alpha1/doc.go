@@ -6,3 +6,4 @@
 package v1alpha1
 
 //go:generate sh -c "$(../../hack/tool.sh controller-gen) object crd paths=. output:crd:dir=../crds"
+//go:generate sh -c "cp ../crds/*.yaml ../../hack/chart/fleetgate/crds/"

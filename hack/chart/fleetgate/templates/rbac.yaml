@@ -1,0 +1,67 @@
+{{- /* Members' credentials lie in fleetgate-system, wherever the release does, and must outlast it. */}}
+{{- if and (ne .Release.Namespace "fleetgate-system") (not (lookup "v1" "Namespace" "" "fleetgate-system")) }}
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: fleetgate-system
+  annotations: {helm.sh/resource-policy: keep}
+{{- end }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "fleetgate.metadata" (list . "" dict) | nindent 2 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+
+{{ include "fleetgate.grant" (list . "" "") }}
+rules:
+- apiGroups: [fleetgate.dev]
+  resources: [memberclusters, tenants, apiexports, apiresourceschemas, gatewayconfigs, dataplanes]
+  verbs: [get, list, watch]
+- apiGroups: [fleetgate.dev]
+  resources: [memberclusters/status, tenants/status, apiexports/status, apiresourceschemas/status, gatewayconfigs/status, dataplanes/status]
+  verbs: [update, patch]
+# For their finalizers.
+- apiGroups: [fleetgate.dev]
+  resources: [gatewayconfigs, dataplanes]
+  verbs: [patch]
+# To own each tenant's ServiceAccounts.
+- apiGroups: [fleetgate.dev]
+  resources: [tenants/finalizers]
+  verbs: [update]
+{{- if .Values.workspace.enabled }}
+- apiGroups: [authentication.k8s.io]
+  resources: [tokenreviews]
+  verbs: [create]
+{{- end }}
+
+{{ include "fleetgate.grant" (list . "" "fleetgate-system") }}
+rules:
+# Members' credentials and their renewal, pull secrets, and the workspaces' CA.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get, list, watch, update{{ if .Values.workspace.enabled }}, create{{ end }}]
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [get, list, watch]
+{{- if .Values.workspace.enabled }}
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [fleetgate-workspace]
+  verbs: [create, patch]
+{{- end }}
+- apiGroups: [""]
+  resources: [serviceaccounts]
+  verbs: [get, list, watch, create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [get, list, watch, create, update, patch, delete]
+
+{{- /* The Events of cluster-scoped objects lie in default. */}}
+{{ include "fleetgate.grant" (list . "-events" "default") }}
+rules:
+- apiGroups: [events.k8s.io]
+  resources: [events]
+  verbs: [create, patch]
