@@ -8,6 +8,14 @@ export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 PACKAGES ?= ./...
 TESTFLAGS ?=
 
+# A release is a clean checkout of a tag. Any other build is called devel.
+VERSION ?= $(shell git describe --tags --exact-match --match 'v[0-9]*' --dirty 2>/dev/null | grep -v -- -dirty)
+REPOSITORY ?= fleetgate.local/fleetgate
+PUSH ?= false
+DIST ?= dist
+IMAGE_PLATFORMS := linux/amd64,linux/arm64
+DIST_PLATFORMS := $(IMAGE_PLATFORMS),darwin/amd64,darwin/arm64
+
 .PHONY: help
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -27,6 +35,20 @@ test: ## Run the tests, against real API servers. PACKAGES and TESTFLAGS narrow 
 .PHONY: e2e-kind
 e2e-kind: ## Run the e2e tests on kind clusters. Needs Docker.
 	hack/e2e-kind.sh
+
+.PHONY: image
+image: ## Build the image into dist/, without Docker. PUSH=true pushes it to REPOSITORY.
+	go run ./hack/release -version '$(VERSION)' -out '$(DIST)' -repository '$(REPOSITORY)' -push=$(PUSH) \
+		-platforms $(or $(PLATFORMS),$(IMAGE_PLATFORMS)) image
+
+.PHONY: dist
+dist: ## Build the release archives, the chart and their checksums into dist/. PLATFORMS narrows this and image.
+	helm=$$(hack/tool.sh helm); go run ./hack/release -version '$(VERSION)' -out '$(DIST)' -helm "$$helm" \
+		-platforms $(or $(PLATFORMS),$(DIST_PLATFORMS)) dist
+
+.PHONY: test-release
+test-release: ## Run the programs that dist, image and go install give, outside the checkout.
+	go test -tags release -count 1 -timeout 40m ./test/release
 
 .PHONY: lint
 lint: ## Run golangci-lint on all code, and go vet.
