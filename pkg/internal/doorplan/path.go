@@ -17,7 +17,7 @@ func escapeReserved(clean string) string {
 
 // cleanPath gives all spellings of a path one form, so that a rule and a backend cannot read it differently.
 func cleanPath(raw string) string {
-	decoded := decodeUnreserved(raw)
+	decoded := DecodeUnreserved(raw)
 	if !strings.Contains(decoded, "//") && !strings.Contains(decoded, "/.") {
 		return decoded
 	}
@@ -29,9 +29,9 @@ func cleanPath(raw string) string {
 	return clean
 }
 
-// decodeUnreserved undoes the escapes that RFC 3986 says make no difference. A stray percent sign is escaped, so
+// DecodeUnreserved undoes the escapes that RFC 3986 says make no difference. A stray percent sign is escaped, so
 // that decoding cannot put a new escape together.
-func decodeUnreserved(raw string) string {
+func DecodeUnreserved(raw string) string {
 	if !strings.Contains(raw, "%") {
 		return raw
 	}

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // Route is what one route object or Ingress adds to one proxy.
 type Route struct {
 	Source Source `json:"source"`
@@ -158,4 +160,14 @@ type Policy struct {
 	BackoffMillis  int64  `json:"backoffMillis,omitempty"`
 	SessionCookie  string `json:"sessionCookie,omitempty"`
 	SessionSeconds int64  `json:"sessionSeconds,omitempty"`
+}
+
+// MaxSplit is the number of backends that dwara can split among.
+const MaxSplit = 8
+
+// CanHop reports whether a front-door proxy can pass the rule's requests through dwara a second time, with a route for
+// each backend. Hops are told apart by Host, which dwara matches only on HTTP/1.1, and each would set its own cookie.
+func (r *Rule) CanHop() bool {
+	return len(r.Backends) <= MaxSplit && r.Policy.SessionCookie == "" &&
+		!slices.ContainsFunc(r.Backends, func(backend Backend) bool { return backend.HTTP2 })
 }

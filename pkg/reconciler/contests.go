@@ -1,0 +1,79 @@
+package reconciler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+// place is a hostname pattern on a proxy's listener or, without one, the listener.
+type place struct {
+	proxy              bundle.Proxy
+	listener, hostname string
+}
+
+type contender struct{ route *record.Route }
+
+func compareContenders(a, b contender) int {
+	return cmp.Or(strings.Compare(a.route.Rank, b.route.Rank), strings.Compare(a.route.Source.Kind, b.route.Source.Kind))
+}
+
+// setback is what a draft loses on a proxy because of other objects.
+type setback struct {
+	proxy bundle.Proxy
+	loss  loss
+	// rule is the number of the rule that was lost.
+	rule int
+	why  table.Problem
+}
+
+type loss int
+
+const (
+	lostRoute loss = iota
+	lostRule
+	// lostTraffic leaves a route accepted, to take over when the older one goes.
+	lostTraffic
+)
+
+// contend enters a route for the places that it cannot share with every other route.
+func (s *state) contend(t *task, p *part) {
+	kind := p.route.Source.Kind
+	if kind == "Ingress" || len(p.served) == 0 {
+		return
+	}
+	// All rules of a route have the same scopes, but for a redirect that was parted by hostname.
+	for _, scope := range p.route.Rules[0].Scopes {
+		at := place{proxy: p.proxy, listener: scope.Listener, hostname: scope.Hostname}
+		switch {
+		case scope.Hostname == "" && (kind == "HTTPRoute" || kind == "GRPCRoute"):
+		case kind == "HTTPRoute":
+			s.httpHosts.Add(t, at, contender{p.route})
+		default:
+			s.otherHosts.Add(t, at, contender{p.route})
+		}
+	}
+}
+
+// settleContest gives a hostname to the kind of its oldest route, and a stream of connections to that route alone.
+func (s *state) settleContest(t *task, at place) {
+	contenders := append(s.otherHosts.Members(t, at), s.httpHosts.Members(t, at)...)
+	winner := slices.MinFunc(contenders, compareContenders).route.Source
+	for _, c := range contenders {
+		switch loser := c.route.Source; {
+		case loser.Kind != winner.Kind:
+			s.setbacks.Add(t, loser, setback{proxy: at.proxy, loss: lostRoute, why: *table.Problemf(gatewayv1.RouteReasonNotAllowedByListeners,
+				"an older %s has hostname %q on listener %s, and the two kinds cannot share one", winner.Kind, at.hostname, at.listener)})
+		case loser != winner && loser.Kind != "HTTPRoute" && loser.Kind != "GRPCRoute":
+			s.setbacks.Add(t, loser, setback{proxy: at.proxy, loss: lostTraffic, why: table.Problem{Reason: "Outranked",
+				Message: strings.TrimSpace(fmt.Sprintf("an older %s takes the connections of listener %s %s", winner.Kind, at.listener, at.hostname))}})
+		}
+	}
+}

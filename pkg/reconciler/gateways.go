@@ -1,0 +1,85 @@
+package reconciler
+
+import (
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
+)
+
+func (s *state) indexListenerSet(t *task, _ resolve.Key, set *gatewayv1.ListenerSet) {
+	if gateway, isGateway := gatewayapi.ParentOf(set); isGateway {
+		s.setsByGateway.Add(t, gateway, set)
+	}
+}
+
+func (s *state) acceptGatewayClass(t *task, _ resolve.Key, class *gatewayv1.GatewayClass) {
+	if class.Spec.ControllerName != s.controller() {
+		return
+	}
+	status, findings := gatewayapi.ClassStatus(class, s.management(t, class).frontDoor)
+	s.putStatus(t, &Status{
+		Object: ObjectRef{Kind: "GatewayClass", Name: class.Name}, UID: class.UID, Generation: class.Generation, GatewayClass: status,
+	}, findings)
+}
+
+// settleGateway gives a refused Gateway a bundle too, so that one bad edit does not take its load balancer away.
+func (s *state) settleGateway(t *task, key resolve.Key, object *gatewayv1.Gateway) {
+	class := s.gatewayClasses.Get(t, resolve.Key{Name: string(object.Spec.GatewayClassName)})
+	if class == nil || class.Spec.ControllerName != s.controller() {
+		return
+	}
+	management := s.management(t, class)
+	gateway := gatewayapi.TranslateGateway(s.cluster.For(t), object, class, s.setsByGateway.Members(t, key), management.frontDoor)
+	s.settled.Put(t, key, gateway)
+	for _, owner := range gateway.Owners {
+		s.parents.Put(t, owner.Source, gateway.Parent(owner))
+	}
+
+	made := &proxy{Proxy: gateway.Proxy, uid: object.UID, generation: object.Generation, management: management}
+	for _, address := range object.Spec.Addresses {
+		if kind := ptr.Deref(address.Type, gatewayv1.IPAddressType); address.Value != "" &&
+			(kind == gatewayv1.IPAddressType || kind == gatewayv1.HostnameAddressType) {
+			made.requested = append(made.requested, gatewayv1.GatewayStatusAddress{Type: &kind, Value: address.Value})
+		}
+	}
+	s.putProxy(t, made, gateway.Listeners())
+}
+
+func (s *state) reportGateway(t *task, _ resolve.Key, gateway *gatewayapi.Gateway) {
+	proxy := gateway.Proxy.Proxy
+	readiness := s.readiness.Get(t, proxy)
+	live := gatewayapi.Live{
+		Addresses:    s.addresses.Get(t, proxy),
+		NotReachable: readiness.notReachable,
+		NotRunning:   readiness.notRunning,
+		Running:      readiness.running,
+		Attached:     func(listener string) int { return s.attached.Weight(t, place{proxy: proxy, listener: listener}) },
+	}
+	for i, owner := range gateway.Owners {
+		var findings gatewayapi.Findings
+		status := &Status{Object: ObjectRef(owner.Source), UID: owner.UID, Generation: owner.Generation, Proxies: []bundle.Proxy{proxy}}
+		if i == 0 {
+			status.Gateway, findings = gateway.Status(live)
+		} else {
+			status.ListenerSet, findings = gateway.SetStatus(owner, live)
+		}
+		s.putStatus(t, status, findings)
+	}
+}
+
+func (s *state) reportPolicy(t *task, key resolve.Key, policy *gatewayv1.BackendTLSPolicy) {
+	status, proxies, findings := gatewayapi.PolicyStatus(s.cluster.For(t), policy, s.controller())
+	concernsUs := len(proxies) > 0
+	for _, stored := range policy.Status.Ancestors {
+		concernsUs = concernsUs || stored.ControllerName == s.controller()
+	}
+	if concernsUs {
+		s.putStatus(t, &Status{
+			Object: ObjectRef{Kind: "BackendTLSPolicy", Namespace: key.Namespace, Name: key.Name},
+			UID:    policy.UID, Generation: policy.Generation, Proxies: proxies, Policy: status,
+		}, findings)
+	}
+}

@@ -1,0 +1,58 @@
+package gatewayapi
+
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+// The conditions that several kinds share. While true, each has its own name for a reason.
+const (
+	accepted     = "Accepted"
+	resolvedRefs = "ResolvedRefs"
+	programmed   = "Programmed"
+)
+
+// approximated names what is served with a difference.
+const approximated = "fleetgate.dev/Approximated"
+
+// maxMessage is what an API server takes, in bytes.
+const maxMessage = 32768
+
+// conditions collects those of one generation of an object.
+type conditions struct {
+	generation int64
+	list       []metav1.Condition
+}
+
+// expect adds a condition that is true unless there is a problem.
+func (c *conditions) expect(kind string, problem *table.Problem, fine string) {
+	if problem == nil {
+		c.add(kind, metav1.ConditionTrue, table.Problem{Reason: kind, Message: fine})
+	} else {
+		c.add(kind, metav1.ConditionFalse, *problem)
+	}
+}
+
+// flag adds a condition that is present only while there is a problem.
+func (c *conditions) flag(kind string, problem *table.Problem) {
+	if problem != nil {
+		c.add(kind, metav1.ConditionTrue, *problem)
+	}
+}
+
+func (c *conditions) add(kind string, status metav1.ConditionStatus, why table.Problem) {
+	message := why.Message
+	if len(message) > maxMessage {
+		message = strings.ToValidUTF8(message[:maxMessage-len("...")], "") + "..."
+	}
+	c.list = append(c.list, metav1.Condition{Type: kind, Status: status, ObservedGeneration: c.generation, Reason: why.Reason, Message: message})
+}
+
+// Findings repeats for people what an object's conditions say is wrong.
+type Findings struct {
+	// Refused is what is not served, Noted what is served with a difference or is still on its way.
+	Refused, Noted table.Problems
+}

@@ -1,0 +1,214 @@
+package gatewayapi
+
+import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+type listener struct {
+	table.Listener
+	keyPairs, clientAuthorities []string
+	clientOptional              bool
+
+	// A barred or conflicted listener has no claim to its port and hostname. One that is refused, or lacks its
+	// certificate, serves nothing, but keeps its hosts from broader listeners that might ask less of a client.
+	barred, conflict, refusal *table.Problem
+	lacksCertificate          bool
+	overlaps                  bool
+	unresolved                table.Problems
+}
+
+func (l *listener) holdsPlace() bool { return l.barred == nil && l.conflict == nil }
+
+func (l *listener) serves() bool { return l.holdsPlace() && l.refusal == nil && !l.lacksCertificate }
+
+func (l *listener) record(closed bool) record.Listener {
+	made := record.Listener{Name: l.Name, Port: l.Port, Protocol: l.Protocol, Hostname: l.Hostname, Closed: closed || !l.serves()}
+	if !made.Closed {
+		made.KeyPairs, made.ClientAuthorities, made.ClientOptional = l.keyPairs, l.clientAuthorities, l.clientOptional
+	}
+	return made
+}
+
+var routeKinds = map[record.Protocol][]string{
+	record.HTTP:           {"HTTPRoute", "GRPCRoute"},
+	record.HTTPS:          {"HTTPRoute", "GRPCRoute"},
+	record.TLSPassthrough: {"TLSRoute"},
+	record.TLSTerminate:   {"TLSRoute"},
+	record.TCP:            {"TCPRoute"},
+	record.UDP:            {"UDPRoute"},
+}
+
+type listenerReader struct {
+	resolver resolve.Resolver
+	gateway  *Gateway
+	object   *gatewayv1.Gateway
+}
+
+func (r listenerReader) read(owner *Owner, spec gatewayv1.Listener) *listener {
+	l := &listener{Listener: table.Listener{
+		Name:     string(spec.Name),
+		Section:  string(spec.Name),
+		Port:     spec.Port,
+		Protocol: protocolOf(spec),
+	}}
+	if owner.Source.Kind == "ListenerSet" {
+		l.Name = owner.Source.Namespace + "/" + owner.Source.Name + "/" + l.Section
+	}
+	if l.Scope().HasHosts() {
+		l.Hostname = string(ptr.Deref(spec.Hostname, ""))
+	}
+	l.readAllowedRoutes(ptr.Deref(spec.AllowedRoutes, gatewayv1.AllowedRoutes{}))
+	l.barred = r.bar(owner, l, spec)
+	if l.Protocol == record.HTTPS || l.Protocol == record.TLSTerminate {
+		r.readKeyPairs(owner, l, ptr.Deref(spec.TLS, gatewayv1.ListenerTLSConfig{}))
+		r.readClientValidation(l)
+	}
+	if l.barred == nil {
+		r.note(l)
+	}
+	return l
+}
+
+// protocolOf returns "" for a protocol that we do not serve.
+func protocolOf(spec gatewayv1.Listener) record.Protocol {
+	passthrough := spec.TLS != nil && ptr.Deref(spec.TLS.Mode, "") == gatewayv1.TLSModePassthrough
+	switch {
+	case spec.Protocol == gatewayv1.HTTPProtocolType:
+		return record.HTTP
+	case spec.Protocol == gatewayv1.HTTPSProtocolType && !passthrough:
+		return record.HTTPS
+	case spec.Protocol == gatewayv1.TLSProtocolType && passthrough:
+		return record.TLSPassthrough
+	case spec.Protocol == gatewayv1.TLSProtocolType:
+		return record.TLSTerminate
+	case spec.Protocol == gatewayv1.TCPProtocolType:
+		return record.TCP
+	case spec.Protocol == gatewayv1.UDPProtocolType:
+		return record.UDP
+	default:
+		return ""
+	}
+}
+
+func (l *listener) readAllowedRoutes(allowed gatewayv1.AllowedRoutes) {
+	if allowed.Namespaces != nil {
+		l.Namespaces = namespaceSelector(ptr.Deref(allowed.Namespaces.From, gatewayv1.NamespacesFromSame), allowed.Namespaces.Selector)
+	}
+	possible := routeKinds[l.Protocol]
+	if len(allowed.Kinds) == 0 {
+		l.Kinds = possible
+	}
+	for _, wanted := range allowed.Kinds {
+		kind := string(wanted.Kind)
+		if ptr.Deref(wanted.Group, gatewayv1.GroupName) != gatewayv1.GroupName || !slices.Contains(possible, kind) {
+			l.unresolved.Add(table.Problemf(gatewayv1.ListenerReasonInvalidRouteKinds, "this listener cannot take a %s", kind))
+		} else if !slices.Contains(l.Kinds, kind) {
+			l.Kinds = append(l.Kinds, kind)
+		}
+	}
+}
+
+func (r listenerReader) bar(owner *Owner, l *listener, spec gatewayv1.Listener) *table.Problem {
+	frontDoor := r.gateway.Proxy.FrontDoor
+	switch {
+	case l.Protocol == "":
+		return table.Problemf(gatewayv1.ListenerReasonUnsupportedProtocol,
+			"protocol %s is not supported; use HTTP, HTTPS, TLS, TCP or UDP", spec.Protocol)
+	case l.Port < 1 || l.Port > 65535:
+		return table.Problemf(gatewayv1.ListenerReasonPortUnavailable, "%d is not a port", l.Port)
+	case frontDoor && doorplan.FirstReservedPort <= l.Port && l.Port <= doorplan.LastReservedPort:
+		return table.Problemf(gatewayv1.ListenerReasonPortUnavailable,
+			"the proxy keeps ports %d to %d for itself", doorplan.FirstReservedPort, doorplan.LastReservedPort)
+	case l.Protocol == record.TLSTerminate && !frontDoor:
+		return support.TLSTermination.Refusal(frontDoor)
+	case !l.Scope().HasHosts():
+		return nil
+	}
+
+	// A Gateway has its own address. A ListenerSet shares one, where it would draw away every host that it takes.
+	hosts := r.resolver.Hosts(owner.Source.Namespace, r.object.Namespace)
+	_, err := hosts.Narrow(l.Hostname)
+	if owner.Source.Kind == "ListenerSet" {
+		err = hosts.CheckWhole(l.Hostname)
+	}
+	if err != nil {
+		return table.Problemf(gatewayv1.ListenerReasonUnsupportedValue, "%v", err)
+	}
+	return nil
+}
+
+func (r listenerReader) readKeyPairs(owner *Owner, l *listener, tls gatewayv1.ListenerTLSConfig) {
+	if len(tls.Options) > 0 {
+		l.refusal = support.TLSOptions.Refusal(r.gateway.Proxy.FrontDoor)
+	}
+	if len(tls.CertificateRefs) == 0 {
+		l.unresolved.Add(table.Problemf(gatewayv1.ListenerReasonInvalidCertificateRef, "tls.certificateRefs is empty"))
+	}
+	for _, ref := range tls.CertificateRefs {
+		key, problem := r.resolver.KeyPair(owner.Source, ref, string(gatewayv1.ListenerReasonInvalidCertificateRef))
+		if l.unresolved.Add(problem); problem == nil {
+			l.keyPairs = append(l.keyPairs, key)
+		}
+	}
+	l.lacksCertificate = len(l.keyPairs) == 0
+}
+
+func (r listenerReader) readClientValidation(l *listener) {
+	validation := r.clientValidation(l.Port)
+	if validation == nil {
+		return
+	}
+	l.clientOptional = validation.Mode == gatewayv1.AllowInsecureFallback
+	r.gateway.insecureFallback = r.gateway.insecureFallback || l.clientOptional
+	for _, ref := range validation.CACertificateRefs {
+		key, problem := r.resolver.Authority(r.gateway.Owners[0].Source, ref, string(gatewayv1.ListenerReasonInvalidCACertificateKind))
+		if l.unresolved.Add(problem); problem == nil {
+			l.clientAuthorities = append(l.clientAuthorities, key)
+		}
+	}
+	if len(l.clientAuthorities) == 0 {
+		l.refusal = table.Problemf(gatewayv1.ListenerReasonNoValidCACertificate, "no CA certificate to validate clients with")
+	} else if refusal := support.ClientValidation.Refusal(r.gateway.Proxy.FrontDoor); refusal != nil && !l.clientOptional {
+		l.refusal = refusal
+	}
+}
+
+func (r listenerReader) clientValidation(port int32) *gatewayv1.FrontendTLSValidation {
+	tls := r.object.Spec.TLS
+	if tls == nil || tls.Frontend == nil {
+		return nil
+	}
+	for _, override := range tls.Frontend.PerPort {
+		if override.Port == port {
+			return override.TLS.Validation
+		}
+	}
+	return tls.Frontend.Default.Validation
+}
+
+func (r listenerReader) note(l *listener) {
+	notes, frontDoor := &r.gateway.notes, r.gateway.Proxy.FrontDoor
+	if l.Scope().SpeaksHTTP() {
+		notes.Add(support.HostMatch.Note(frontDoor))
+		notes.Add(support.HostForwarding.Note(frontDoor))
+		if hostname.IsWildcard(l.Hostname) {
+			notes.Add(support.ListenerIsolation.Note(frontDoor))
+		}
+	}
+	if len(l.keyPairs) > 1 {
+		notes.Add(support.SeveralCertificates.Note(frontDoor))
+	}
+	if l.Protocol == record.UDP {
+		notes.Add(support.UDP.Note(frontDoor))
+	}
+}

@@ -1,0 +1,65 @@
+// Package ingress reads IngressClasses and Ingresses, with the annotations of ingress-nginx that fleetgate knows.
+package ingress
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+// LegacyClassAnnotation names an Ingress's class, and counts before spec.ingressClassName.
+const LegacyClassAnnotation = "kubernetes.io/ingress.class"
+
+// Listeners are those of every IngressClass's own proxy.
+var Listeners = []record.Listener{
+	{Name: "http", Port: 80, Protocol: record.HTTP},
+	{Name: "https", Port: 443, Protocol: record.HTTPS},
+}
+
+// ClassName returns the class that an Ingress names, or "".
+func ClassName(ingress *networkingv1.Ingress) string {
+	return cmp.Or(ingress.Annotations[LegacyClassAnnotation], ptr.Deref(ingress.Spec.IngressClassName, ""))
+}
+
+// IsDefault reports whether a class asks for the Ingresses that name none.
+func IsDefault(class *networkingv1.IngressClass) bool {
+	return class.Annotations[networkingv1.AnnotationIsDefaultIngressClass] == "true"
+}
+
+// Default picks among several default classes as an API server does: the newest, then the first by name.
+func Default(classes []*networkingv1.IngressClass) string {
+	return slices.MinFunc(classes, func(a, b *networkingv1.IngressClass) int {
+		return cmp.Or(b.CreationTimestamp.Compare(a.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
+	}).Name
+}
+
+// MergeTarget returns the Gateway that serves a class's Ingresses, if it names one.
+func MergeTarget(class *networkingv1.IngressClass) (gateway record.Source, merges bool) {
+	text, merges := class.Annotations[v1alpha1.GatewayAnnotation]
+	namespace, name, _ := strings.Cut(strings.TrimSpace(text), "/")
+	return record.Source{Kind: "Gateway", Namespace: namespace, Name: name}, merges
+}
+
+// List splits the value of an annotation at its commas.
+func List(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' || r == '\t' || r == '\n' || r == '\r' })
+}
+
+// Parent returns what the Ingresses of a class with its own proxy attach to.
+func Parent(proxy table.Proxy) *table.Parent {
+	parent := &table.Parent{Source: record.Source{Kind: "IngressClass", Name: proxy.Name}, Proxy: proxy}
+	for _, l := range Listeners {
+		parent.Listeners = append(parent.Listeners, table.Listener{
+			Name: l.Name, Port: l.Port, Protocol: l.Protocol, Kinds: []string{"HTTPRoute"}, Namespaces: &metav1.LabelSelector{},
+		})
+	}
+	return parent
+}

@@ -1,0 +1,56 @@
+package lower
+
+import (
+	"net/http"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+// splitHostlessRedirect parts the scopes in which a redirect has no host to name from those in which it has.
+func splitHostlessRedirect(rule table.Rule, frontDoor bool) []table.Rule {
+	redirect, refusal := rule.Redirect, support.HostlessRedirect.Refusal(frontDoor)
+	if redirect == nil || refusal == nil || redirect.Hostname != "" ||
+		redirect.Scheme == "" && redirect.Port == 0 && rule.Filters.Path != nil {
+		return []table.Rule{rule}
+	}
+	named, hostless := rule, rule
+	named.Scopes, hostless.Scopes = nil, nil
+	hostless.Variant = strings.TrimPrefix(rule.Variant+"-hostless", "-")
+	hostless.Fail(refusal)
+	for _, scope := range rule.Scopes {
+		if scope.Hostname == "" {
+			hostless.Scopes = append(hostless.Scopes, scope)
+		} else {
+			named.Scopes = append(named.Scopes, scope)
+		}
+	}
+	return []table.Rule{named, hostless}
+}
+
+func (l *lowering) redirect(lowered *record.Rule, rule table.Rule) {
+	redirect := rule.Redirect
+	lowered.Redirect = &record.Redirect{Status: redirect.Status, Scheme: redirect.Scheme, Hostname: redirect.Hostname, Port: redirect.Port}
+	if redirect.Status < http.StatusMultipleChoices || redirect.Status >= http.StatusBadRequest {
+		l.refuse("%d is not the status of a redirect", redirect.Status)
+	}
+	if redirect.Scheme != "" && redirect.Scheme != "http" && redirect.Scheme != "https" {
+		l.refuse("the scheme of a redirect must be http or https")
+	}
+	if redirect.Hostname != "" {
+		l.checkHostname(redirect.Hostname)
+	}
+
+	change := rule.Filters.Path
+	switch {
+	case change == nil:
+	case change.Type == table.ReplacePrefix:
+		l.use(support.PrefixRedirect)
+	case !l.frontDoor:
+		l.use(support.FullPathRedirect)
+		lowered.Redirect.Path, change = l.replacement(change.With), nil
+	}
+	lowered.Filters = l.filters(table.Filters{Response: rule.Filters.Response, Path: change})
+}

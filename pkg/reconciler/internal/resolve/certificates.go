@@ -1,0 +1,152 @@
+package resolve
+
+import (
+	"crypto/ecdsa"
+	"crypto/rsa"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+const authorityKey = "ca.crt"
+
+// certificate is what a Secret or ConfigMap parsed to: a record, or why there is none.
+type certificate struct {
+	record *record.Record
+	fault  string
+}
+
+func newCertificate(parsed *record.Certificate, err error) *certificate {
+	if err != nil {
+		return &certificate{fault: err.Error()}
+	}
+	return &certificate{record: &record.Record{Certificate: parsed}}
+}
+
+func (c *Cluster) parseSecret(t *incremental.Task, key Key, secret *corev1.Secret) {
+	source := record.Source{Kind: "Secret", Namespace: key.Namespace, Name: key.Name}
+	c.certificates.Put(t, record.KeyPairKey(key.Namespace, key.Name),
+		newCertificate(parseKeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])))
+	c.certificates.Put(t, record.AuthorityKey(source), newCertificate(parseAuthority(secret.Data[authorityKey])))
+}
+
+func (c *Cluster) parseConfigMap(t *incremental.Task, key Key, configMap *corev1.ConfigMap) {
+	source := record.Source{Kind: "ConfigMap", Namespace: key.Namespace, Name: key.Name}
+	c.certificates.Put(t, record.AuthorityKey(source), newCertificate(parseAuthority([]byte(configMap.Data[authorityKey]))))
+}
+
+// KeyPair returns the record key of the key pair in a Secret. A fault has the given reason, unless a grant is missing.
+func (r Resolver) KeyPair(from record.Source, ref gatewayv1.SecretObjectReference, reason string) (string, *table.Problem) {
+	to, core := Referent(from, ref.Group, ref.Kind, "Secret", ref.Namespace, ref.Name)
+	if !core || to.Kind != "Secret" {
+		return "", table.Problemf(reason, "certificate %s is not a core Secret", to.Name)
+	}
+	return r.certificate(from, to, record.KeyPairKey(to.Namespace, to.Name), reason)
+}
+
+// Authority returns the record key of the CA certificates in a ConfigMap or Secret. A reference to another kind has
+// the reason kindReason.
+func (r Resolver) Authority(from record.Source, ref gatewayv1.ObjectReference, kindReason string) (string, *table.Problem) {
+	to, core := Referent(from, &ref.Group, &ref.Kind, "", ref.Namespace, ref.Name)
+	if !core || to.Kind != "ConfigMap" && to.Kind != "Secret" {
+		return "", table.Problemf(kindReason, "CA certificate %s is not a core ConfigMap or Secret", to.Name)
+	}
+	return r.certificate(from, to, record.AuthorityKey(to), string(gatewayv1.ListenerReasonInvalidCACertificateRef))
+}
+
+func (r Resolver) certificate(from, to record.Source, key, reason string) (string, *table.Problem) {
+	if problem := r.permit(from, to); problem != nil {
+		return "", problem
+	}
+	r.cluster.References.Add(r.task, to, Only{})
+	switch found := r.cluster.certificates.Get(r.task, key); {
+	case found == nil:
+		return "", table.Problemf(reason, "%s %s/%s does not exist", to.Kind, to.Namespace, to.Name)
+	case found.fault != "":
+		return "", table.Problemf(reason, "%s %s/%s: %s", to.Kind, to.Namespace, to.Name, found.fault)
+	default:
+		return key, nil
+	}
+}
+
+// Certificate returns the record of a key that KeyPair or Authority gave.
+func (r Resolver) Certificate(key string) *record.Record {
+	return r.cluster.certificates.Get(r.task, key).record
+}
+
+// parseKeyPair encodes the pair anew, so that dwara gets only what was checked.
+func parseKeyPair(chain, key []byte) (*record.Certificate, error) {
+	if len(chain) == 0 || len(key) == 0 {
+		return nil, errors.New("tls.crt and tls.key must both be set")
+	}
+	pair, err := tls.X509KeyPair(chain, key)
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "tls: "))
+	}
+	if err := checkKeySize(pair); err != nil {
+		return nil, err
+	}
+	encodedChain, err := encodeCertificates(pair.Certificate)
+	if err != nil {
+		return nil, err
+	}
+	encodedKey, err := x509.MarshalPKCS8PrivateKey(pair.PrivateKey)
+	if err != nil {
+		return nil, err
+	}
+	return &record.Certificate{Chain: encodedChain, Key: encodePEM("PRIVATE KEY", encodedKey)}, nil
+}
+
+// checkKeySize refuses the keys that Go loads and dwara's TLS library does not: one would close the whole port.
+func checkKeySize(pair tls.Certificate) error {
+	switch key := pair.PrivateKey.(type) {
+	case *rsa.PrivateKey:
+		if bits := key.N.BitLen(); bits < 2048 {
+			return fmt.Errorf("an RSA key of %d bits is too short; use 2048 or more", bits)
+		}
+	case *ecdsa.PrivateKey:
+		if bits := key.Params().BitSize; bits < 256 {
+			return fmt.Errorf("an ECDSA key of %d bits is too short; use P-256 or more", bits)
+		}
+	}
+	return nil
+}
+
+func parseAuthority(text []byte) (*record.Certificate, error) {
+	var certificates [][]byte
+	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type == "CERTIFICATE" {
+			certificates = append(certificates, block.Bytes)
+		}
+	}
+	if len(certificates) == 0 {
+		return nil, errors.New(authorityKey + " holds no PEM certificate")
+	}
+	chain, err := encodeCertificates(certificates)
+	return &record.Certificate{Chain: chain}, err
+}
+
+func encodeCertificates(certificates [][]byte) (string, error) {
+	var text strings.Builder
+	for i, der := range certificates {
+		if _, err := x509.ParseCertificate(der); err != nil {
+			return "", fmt.Errorf("certificate %d: %w", i+1, err)
+		}
+		text.WriteString(encodePEM("CERTIFICATE", der))
+	}
+	return text.String(), nil
+}
+
+func encodePEM(blockType string, der []byte) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: der}))
+}

@@ -1,0 +1,61 @@
+package resolve
+
+import (
+	"fmt"
+
+	"fleetgate.dev/fleetgate/pkg/internal/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+)
+
+// Hosts says which hostnames the objects of one namespace may serve on one proxy.
+type Hosts struct {
+	// Tenant is set if the namespace may serve only that tenant's claims.
+	Tenant string
+	// Exempt is set if claims exist, and do not bind the namespace.
+	Exempt bool
+
+	// rules is nil if nothing binds the namespace.
+	rules *tenancy.Rules
+}
+
+// Claims returns the hostnames that tenants own.
+func (r Resolver) Claims() []record.Claim { return r.cluster.rules.Get(r.task, Only{}).Claims() }
+
+// Hosts returns what a namespace may serve on a proxy that runs in home. That namespace is exempt if it is no
+// tenant's, so that an ACME solver there can answer for any host.
+func (r Resolver) Hosts(namespace, home string) Hosts {
+	rules := r.cluster.rules.Get(r.task, Only{})
+	if len(rules.Claims()) == 0 {
+		return Hosts{}
+	}
+	switch tenant := rules.TenantOf(r.ClusterLabels(), namespace, r.namespaceLabels(namespace)); {
+	case tenant == "" && namespace == home:
+		return Hosts{Exempt: true}
+	case rules.Restricted(tenant):
+		return Hosts{Tenant: tenant, rules: rules}
+	default:
+		return Hosts{rules: rules}
+	}
+}
+
+// Bound reports whether there is any host that the namespace may not serve.
+func (h Hosts) Bound() bool { return h.rules != nil }
+
+// Narrow returns the parts of a pattern that may be served or, if there are none, why not.
+func (h Hosts) Narrow(pattern string) ([]string, error) {
+	if parts := h.rules.Narrow(h.Tenant, pattern); len(parts) > 0 {
+		return parts, nil
+	}
+	return nil, h.rules.Check(h.Tenant, pattern)
+}
+
+// CheckWhole returns why not every host of a pattern may be served, or nil.
+func (h Hosts) CheckWhole(pattern string) error {
+	for _, claim := range h.rules.Claims() {
+		if claim.Tenant != h.Tenant && hostname.Covers(pattern, claim.Hostname) {
+			return fmt.Errorf("hostname %q takes hosts of another tenant", pattern)
+		}
+	}
+	return h.rules.Check(h.Tenant, pattern)
+}

@@ -1,0 +1,43 @@
+package table
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+)
+
+// Proxy is what a route's translation needs to know of the proxy that serves it.
+type Proxy struct {
+	bundle.Proxy
+	FrontDoor bool
+	// Home is the namespace that the proxy runs in.
+	Home string
+	// ClientKeyPair is the record key of the certificate that the proxy shows to backends.
+	ClientKeyPair string
+}
+
+// Parent is something that routes attach to: a Gateway, a ListenerSet or an IngressClass.
+// It holds nothing that routes do not depend on, so that other changes to its object do not touch them.
+type Parent struct {
+	Source    record.Source
+	Proxy     Proxy
+	Listeners []Listener
+}
+
+// Listener is one listener of a Parent.
+type Listener struct {
+	// Name is unique in the proxy, Section in the parent.
+	Name, Section string
+	Port          int32
+	Protocol      record.Protocol
+	Hostname      string
+	Kinds         []string
+	// Namespaces selects where routes may come from. Nil means the parent's own namespace.
+	Namespaces *metav1.LabelSelector
+}
+
+// Scope returns the scope of all the listener's hosts.
+func (l Listener) Scope() Scope {
+	return Scope{Scope: record.Scope{Listener: l.Name, Hostname: l.Hostname}, Port: l.Port, Protocol: l.Protocol}
+}

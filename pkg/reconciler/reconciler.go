@@ -1,0 +1,89 @@
+package reconciler
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+)
+
+// The defaults of Options.
+const (
+	DefaultControllerName = "fleetgate.dev/dwara"
+	DefaultIngressClass   = "fleetgate"
+)
+
+// Options configures a Reconciler. The zero value gives the defaults.
+type Options struct {
+	// ControllerName is that of our GatewayClasses and IngressClasses.
+	ControllerName string
+	// IngressClass is the value of the kubernetes.io/ingress.class annotation that means us, with or without an
+	// IngressClass of that name.
+	IngressClass string
+	// FrontDoor puts every proxy in front-door mode. Otherwise only those of a GatewayConfig are.
+	FrontDoor bool
+	// ServiceDNS resolves a Service to its cluster DNS name, for input that has no EndpointSlices.
+	ServiceDNS bool
+}
+
+// Reconciler translates the objects of one cluster. It is not safe for concurrent use.
+//
+// It keeps the objects that it is given and never changes them; nor may the caller, from then on.
+type Reconciler struct {
+	state *state
+	// misuse is what the next Reconcile returns.
+	misuse error
+}
+
+// New returns a Reconciler that holds no object.
+func New(options Options) *Reconciler {
+	options.ControllerName = cmp.Or(options.ControllerName, DefaultControllerName)
+	options.IngressClass = cmp.Or(options.IngressClass, DefaultIngressClass)
+	return &Reconciler{state: newState(options)}
+}
+
+// Upsert adds or replaces an object: one of a routing kind in its v1 type, a Node, a Tenant, a GatewayConfig, a
+// Dataplane, or the cluster's own MemberCluster.
+func (r *Reconciler) Upsert(object runtime.Object) { r.store(object, true) }
+
+// Delete removes the object of that type and name, if there is one.
+func (r *Reconciler) Delete(object runtime.Object) { r.store(object, false) }
+
+func (r *Reconciler) store(object runtime.Object, present bool) {
+	if !r.state.store(object, present) {
+		r.misuse = errors.Join(r.misuse, fmt.Errorf("a %T is nil or of a type that the reconciler does not read", object))
+	}
+}
+
+// SetFault makes a Gateway's status tell of a fault that lies outside the Reconciler, such as a failure to publish.
+// Each source has one fault for a proxy, which an empty message clears.
+func (r *Reconciler) SetFault(proxy bundle.Proxy, source, message string) {
+	if key := (faultKey{proxy, source}); message == "" {
+		r.state.faults.Delete(key)
+	} else {
+		r.state.faults.Set(key, message)
+	}
+}
+
+// Reconcile returns what the cluster should have. A bad object is no error: it is refused in its own status. The error
+// tells of objects that Upsert or Delete could not take since the last call; the Output is whole without them.
+func (r *Reconciler) Reconcile() (Output, error) {
+	err := r.misuse
+	r.misuse = nil
+	return r.state.settle(), err
+}
+
+// Clone returns an independent Reconciler with the same options and objects. Its first Reconcile does all the work anew.
+func (r *Reconciler) Clone() *Reconciler {
+	clone := New(r.state.options)
+	for object := range r.state.objects {
+		clone.Upsert(object)
+	}
+	for key, message := range r.state.faults.All {
+		clone.state.faults.Set(key, message)
+	}
+	return clone
+}

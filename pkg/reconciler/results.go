@@ -1,0 +1,87 @@
+package reconciler
+
+import (
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/persistent"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
+)
+
+// results holds the tables that make up the Output, and follows their changes in its immutable maps.
+type results struct {
+	records    incremental.Table[recordKey, *record.Record]
+	statuses   incremental.Table[ObjectRef, *Status]
+	placements incremental.Table[bundle.Proxy, Placement]
+
+	output Output
+	// changed holds the records of the proxies whose bundle in output is out of date.
+	changed map[bundle.Proxy]record.Set
+}
+
+type recordKey struct {
+	proxy bundle.Proxy
+	key   string
+}
+
+func (r *results) collect(references *incremental.Group[record.Source, only]) {
+	r.changed = map[bundle.Proxy]record.Set{}
+	r.records.Observe(func(key recordKey, value *record.Record, present bool) {
+		records, isChanged := r.changed[key.proxy]
+		if current := r.output.Bundle(key.proxy); !isChanged && current != nil {
+			records = current.Records()
+		}
+		r.changed[key.proxy] = update(records, key.key, value, present)
+	})
+	r.statuses.Observe(func(object ObjectRef, status *Status, present bool) {
+		r.output.statuses = update(r.output.statuses, object.String(), status, present)
+	})
+	r.placements.Observe(func(proxy bundle.Proxy, placement Placement, present bool) {
+		r.output.placements = update(r.output.placements, proxy.String(), placement, present)
+	})
+	references.Observe(func(source record.Source, present bool) {
+		r.output.references = update(r.output.references, ObjectRef(source).String(), ObjectRef(source), present)
+	})
+}
+
+func update[V comparable](m persistent.Map[V], key string, value V, present bool) persistent.Map[V] {
+	if present {
+		return m.With(key, value)
+	}
+	return m.Without(key)
+}
+
+func (r *results) snapshot() Output {
+	for proxy, records := range r.changed {
+		r.output.bundles = update(r.output.bundles, proxy.String(), bundle.New(proxy, records), records.Len() > 0)
+	}
+	clear(r.changed)
+	return r.output
+}
+
+func (r *results) putStatus(t *task, status *Status, findings gatewayapi.Findings) {
+	for _, problem := range findings.Refused {
+		status.Notices = append(status.Notices, Notice{Refused: true, Reason: problem.Reason, Message: problem.Message})
+	}
+	for _, problem := range findings.Noted {
+		status.Notices = append(status.Notices, Notice{Reason: problem.Reason, Message: problem.Message})
+	}
+	r.statuses.Put(t, status.Object, status)
+}
+
+// putRecord adds a record to a proxy's bundle, and asks for those that it names.
+func (s *state) putRecord(t *task, proxy bundle.Proxy, key string, value *record.Record) {
+	s.records.Put(t, recordKey{proxy, key}, value)
+	for _, reference := range value.References() {
+		s.wanted.Add(t, recordKey{proxy, reference}, only{})
+	}
+}
+
+func (s *state) supplyRecord(t *task, wanted recordKey) {
+	resolver := s.cluster.For(t)
+	if port, isEndpoints := record.ParseEndpointsKey(wanted.key); isEndpoints {
+		s.records.Put(t, wanted, resolver.Endpoints(port, s.options.ServiceDNS))
+	} else {
+		s.records.Put(t, wanted, resolver.Certificate(wanted.key))
+	}
+}

@@ -1,0 +1,92 @@
+package reconciler
+
+import (
+	networkingv1 "k8s.io/api/networking/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+)
+
+type (
+	task = incremental.Task
+	only = resolve.Only
+)
+
+// state is the inputs, and all that follows from them. Each table is written by one stage and read by later ones.
+type state struct {
+	options Options
+	graph   incremental.Graph
+	inputs
+	results
+
+	setsByGateway  incremental.Group[resolve.Key, *gatewayv1.ListenerSet]
+	defaultClasses incremental.Group[only, *networkingv1.IngressClass]
+	defaultClass   incremental.Table[only, string]
+	ourClassNames  incremental.Group[string, only]
+	classParents   incremental.Table[string, *record.Source]
+	adopters       incremental.Group[string, string]
+
+	settled incremental.Table[resolve.Key, *gatewayapi.Gateway]
+	parents incremental.Table[record.Source, *table.Parent]
+	proxies incremental.Table[bundle.Proxy, *proxy]
+
+	nodeAddresses incremental.Group[only, nodeAddress]
+	proxyFaults   incremental.Group[bundle.Proxy, string]
+	addresses     incremental.Table[bundle.Proxy, []gatewayv1.GatewayStatusAddress]
+	readiness     incremental.Table[bundle.Proxy, readiness]
+
+	drafts     incremental.Table[record.Source, *draft]
+	httpHosts  incremental.Group[place, contender]
+	otherHosts incremental.Group[place, contender]
+	costs      incremental.Group[process, record.Source]
+	setbacks   incremental.Group[record.Source, setback]
+
+	attached incremental.Group[place, only]
+	wanted   incremental.Group[recordKey, only]
+}
+
+func newState(options Options) *state {
+	s := &state{options: options}
+	s.register()
+	s.collect(&s.cluster.References)
+	g := &s.graph
+
+	s.cluster.Index(g)
+	incremental.Each(g, &s.listenerSets, s.indexListenerSet)
+	incremental.Each(g, &s.ingressClasses, s.indexIngressClass)
+	incremental.Each(g, &s.ingresses, s.implyIngressClass)
+	incremental.EachKey(g, &s.defaultClasses, s.pickDefaultClass)
+	incremental.Each(g, &s.nodes, s.indexNode)
+	incremental.Each(g, &s.faults, s.indexFault)
+
+	incremental.Each(g, &s.gatewayClasses, s.acceptGatewayClass)
+	incremental.Each(g, &s.gateways, s.settleGateway)
+	incremental.EachKey(g, &s.ourClassNames, s.settleIngressClass)
+	incremental.Each(g, &s.proxies, s.exposeProxy)
+
+	incremental.Each(g, &s.routes, s.draftRoute)
+	incremental.Each(g, &s.ingresses, s.draftIngress)
+
+	incremental.EachKey(g, &s.otherHosts, s.settleContest)
+	incremental.EachKey(g, &s.costs, s.keepBudget)
+
+	incremental.Each(g, &s.drafts, s.finishDraft)
+	incremental.EachKey(g, &s.wanted, s.supplyRecord)
+	incremental.Each(g, &s.settled, s.reportGateway)
+	incremental.Each(g, &s.cluster.Policies, s.reportPolicy)
+	return s
+}
+
+func (s *state) settle() Output {
+	s.graph.Settle()
+	return s.snapshot()
+}
+
+func (s *state) controller() gatewayv1.GatewayController {
+	return gatewayv1.GatewayController(s.options.ControllerName)
+}
