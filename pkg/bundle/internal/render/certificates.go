@@ -1,0 +1,94 @@
+package render
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/dwara"
+	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+)
+
+func digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:12])
+}
+
+func digestOf[Part *dwara.TLS | dwara.Upstream](part Part) string {
+	encoded, _ := json.Marshal(part) // These types always encode.
+	return digest(encoded)
+}
+
+// file adds a file and returns its path. It is named after its content, so a config never meets another's certificate.
+func (r *renderer) file(content, extension string) string {
+	return r.namedFile(digest([]byte(content))+extension, content)
+}
+
+func (r *renderer) namedFile(name, content string) string {
+	name = path.Join("certs", name)
+	r.Certificates[name] = []byte(content)
+	return path.Join(r.mountPath, name)
+}
+
+// keyPairFiles names the key after its certificate, which tells nothing of the key.
+func (r *renderer) keyPairFiles(key string) (certificateFile, keyFile string) {
+	pair := r.record(key).Certificate
+	name := digest([]byte(pair.Chain))
+	return r.namedFile(name+".crt", pair.Chain), r.namedFile(name+".key", pair.Key)
+}
+
+func (r *renderer) authorities(keys []string) string {
+	var chains strings.Builder
+	for _, key := range keys {
+		chains.WriteString(r.record(key).Certificate.Chain)
+	}
+	return chains.String()
+}
+
+// terminate returns the certificates of a port, or nil if it has none. dwara picks one by exact name or takes the
+// default, so that goes to the broadest hostname, and each other certificate is listed for the hosts that are known.
+func (r *renderer) terminate(port *doorplan.Port, open []*doorplan.Listener, hosts []string) *dwara.TLS {
+	var offers []record.HostKeyPair
+	for _, listener := range open {
+		if len(listener.KeyPairs) > 0 {
+			offers = append(offers, record.HostKeyPair{Hostname: listener.Hostname, KeyPair: listener.KeyPairs[0]})
+		}
+	}
+	for _, route := range r.routes {
+		offers = append(offers, route.KeyPairs...)
+	}
+	if len(offers) == 0 {
+		return nil
+	}
+	fallback := offers[0]
+	for _, offer := range offers {
+		if hostname.IsExact(offer.Hostname) {
+			hosts = append(hosts, offer.Hostname)
+		} else if hostname.IsExact(fallback.Hostname) || offer.Hostname == "" && fallback.Hostname != "" {
+			fallback = offer
+		}
+	}
+
+	tls := &dwara.TLS{Mode: dwara.TLSTerminate}
+	tls.CertFile, tls.KeyFile = r.keyPairFiles(fallback.KeyPair)
+	listed := map[string]int{}
+	for _, host := range slices.Compact(slices.Sorted(slices.Values(hosts))) {
+		keys := r.plan.KeyPairsFor(port.Listener(host), host)
+		if len(keys) == 0 || keys[0] == fallback.KeyPair {
+			continue
+		}
+		i, known := listed[keys[0]]
+		if !known {
+			i, listed[keys[0]] = len(tls.Certificates), len(tls.Certificates)
+			certificate, key := r.keyPairFiles(keys[0])
+			tls.Certificates = append(tls.Certificates, dwara.Certificate{CertFile: certificate, KeyFile: key})
+		}
+		tls.Certificates[i].ServerNames = append(tls.Certificates[i].ServerNames, host)
+	}
+	return tls
+}

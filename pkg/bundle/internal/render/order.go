@@ -1,0 +1,118 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+)
+
+// entry is one match of a rule in one scope. It becomes one route of dwara's.
+type entry struct {
+	route    *record.Route
+	rule     *record.Rule
+	match    *record.Match
+	number   int
+	scope    record.Scope
+	listener *doorplan.Listener
+}
+
+func (e entry) ruleName() string { return e.route.Source.String() + "/" + e.rule.Name }
+
+func (e entry) name() string {
+	match := strconv.Itoa(e.number)
+	if e.match.Twin {
+		match += "-escaped"
+	}
+	return e.ruleName() + "/" + match + "@" + e.scope.Listener + "/" + e.scope.Hostname
+}
+
+// entries returns those of the listeners that takes accepts, in the order in which they must be tried.
+func (r *renderer) entries(takes func(*doorplan.Listener) bool) []entry {
+	var entries []entry
+	for _, route := range r.routes {
+		for i := range route.Rules {
+			rule := &route.Rules[i]
+			for _, scope := range rule.Scopes {
+				listener := r.open[scope.Listener]
+				if listener == nil || !takes(listener) || rule.NeedsTLS && !r.hasCertificate(scope.Hostname) {
+					continue
+				}
+				number := 0
+				for j := range rule.Matches {
+					if !rule.Matches[j].Twin {
+						number++
+					}
+					entries = append(entries, entry{route, rule, &rule.Matches[j], number, scope, listener})
+				}
+			}
+		}
+	}
+	// Being stable, the sort leaves ties to rank, then to the order of rules and matches.
+	slices.SortStableFunc(entries, compareEntries)
+	sinkShields(entries)
+	return entries
+}
+
+func compareEntries(a, b entry) int {
+	if a.listener != b.listener {
+		return cmp.Or(cmp.Compare(a.listener.Port, b.listener.Port), hostname.Compare(a.listener.Hostname, b.listener.Hostname))
+	}
+	return cmp.Or(
+		falseFirst(a.rule.Fallback, b.rule.Fallback),
+		hostname.Compare(a.scope.Hostname, b.scope.Hostname),
+		strings.Compare(a.match.Precedence, b.match.Precedence),
+		falseFirst(a.rule.Shield, b.rule.Shield),
+	)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	default:
+		return -1
+	}
+}
+
+// sinkShields moves each shield down to just before the first rule of another namespace that could get its requests.
+// A shield takes more than its dropped rule did, and would otherwise fail what its owner's broader rules should serve.
+func sinkShields(entries []entry) {
+	for i := len(entries) - 1; i >= 0; i-- {
+		shield := entries[i]
+		if !shield.rule.Shield {
+			continue
+		}
+		last := i
+		for last+1 < len(entries) && !shield.guardsAgainst(entries[last+1]) {
+			last++
+		}
+		copy(entries[i:last], entries[i+1:last+1])
+		entries[last] = shield
+	}
+}
+
+func (e entry) guardsAgainst(later entry) bool {
+	if later.listener != e.listener {
+		return true
+	}
+	if later.route.Source.Namespace == e.route.Source.Namespace || later.rule.Shield || !hostname.Covers(later.scope.Hostname, e.scope.Hostname) {
+		return false
+	}
+	own, other := fixedStart(e.match.Path), fixedStart(later.match.Path)
+	return strings.HasPrefix(own, other) || strings.HasPrefix(other, own)
+}
+
+// fixedStart returns text that every path of a pattern starts with. In our patterns, what repeats is in brackets.
+func fixedStart(pattern string) string {
+	if end := strings.IndexAny(pattern, `\.([$^`); end >= 0 {
+		return pattern[:end]
+	}
+	return pattern
+}

@@ -1,0 +1,99 @@
+// Package render turns a bundle's records into dwara's configs. It does all that depends on more than one record: it
+// orders the routes, pads their patterns to one score, and answers 503 for a Service without endpoints.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/dwara"
+	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/record"
+)
+
+// Result is a bundle's files.
+type Result struct {
+	Configs      map[string]*dwara.Config
+	Certificates map[string][]byte
+	Plan         *doorplan.Plan
+}
+
+type renderer struct {
+	Result
+	records    record.Set
+	mountPath  string
+	clusterIPs bool
+
+	proxy *record.Listeners
+	// routes are in the order of their ranks.
+	routes []*record.Route
+	// plan is made in both modes, so that both pick listeners and certificates alike.
+	plan *doorplan.Plan
+	// open holds the listeners that serve, by name.
+	open map[string]*doorplan.Listener
+	// certified holds the hosts for which an Ingress brings a certificate by name.
+	certified hostname.Index[struct{}]
+}
+
+// Render returns the files of a bundle.
+func Render(records record.Set, mountPath string, clusterIPs bool) (Result, error) {
+	r := &renderer{
+		Result:  Result{Configs: map[string]*dwara.Config{}, Certificates: map[string][]byte{}},
+		records: records, mountPath: mountPath, clusterIPs: clusterIPs,
+	}
+	if err := r.read(); err != nil {
+		return Result{}, err
+	}
+	r.makePlan()
+
+	if r.proxy.FrontDoor {
+		r.Configs["http.yaml"], r.Plan = r.behindFrontDoor(), r.plan
+	} else {
+		for _, port := range r.plan.Ports {
+			if config := r.direct(port); config != nil {
+				r.Configs[strconv.Itoa(int(port.Number))+".yaml"] = config
+			}
+		}
+	}
+	for _, listener := range r.proxy.Items {
+		switch name := strconv.Itoa(int(listener.Port)); {
+		case listener.Closed:
+		case listener.Protocol == record.TCP:
+			r.Configs[name+".yaml"] = r.relay(listener, dwara.ListenerTCP)
+		case listener.Protocol == record.UDP:
+			r.Configs[name+"-udp.yaml"] = r.relay(listener, dwara.ListenerUDP)
+		}
+	}
+	return r.Result, nil
+}
+
+// read checks that every record has what it names, so that later steps need not.
+func (r *renderer) read() error {
+	for key, found := range r.records.All() {
+		for _, reference := range found.References() {
+			_, isEndpoints := record.ParseEndpointsKey(reference)
+			if named, _ := r.records.Get(reference); named == nil || isEndpoints && named.Endpoints == nil || !isEndpoints && named.Certificate == nil {
+				return fmt.Errorf("record %s names %s, which is missing", key, reference)
+			}
+		}
+		if found.Route != nil {
+			r.routes = append(r.routes, found.Route)
+		}
+		r.proxy = cmp.Or(r.proxy, found.Listeners)
+	}
+	if r.proxy == nil {
+		return errors.New("the record of its listeners is missing")
+	}
+	slices.SortStableFunc(r.routes, func(a, b *record.Route) int { return strings.Compare(a.Rank, b.Rank) })
+	return nil
+}
+
+func (r *renderer) record(key string) *record.Record {
+	found, _ := r.records.Get(key)
+	return found
+}

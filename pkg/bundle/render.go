@@ -1,0 +1,57 @@
+package bundle
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+
+	"fleetgate.dev/fleetgate/pkg/bundle/internal/render"
+	"fleetgate.dev/fleetgate/pkg/dwara"
+	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
+)
+
+// DefaultMountPath is where dwara finds a bundle's files, unless RenderOptions says otherwise.
+const DefaultMountPath = "/etc/dwara"
+
+// RenderOptions configures Render. The zero value gives the defaults.
+type RenderOptions struct {
+	// MountPath is the folder under which the configs name their certificates.
+	MountPath string
+	// ClusterIPs puts each Service's cluster IP in place of its pods, for when those may be stale.
+	ClusterIPs bool
+}
+
+// Rendered is a bundle as dwara's files. Routes may share the values that they point to.
+type Rendered struct {
+	// Configs holds the config of each dwara process by file name, such as "80.yaml", "53-udp.yaml" or "http.yaml".
+	Configs map[string]*dwara.Config
+	// Certificates holds the files that the configs name, such as "certs/0123abcd.crt". A name never changes its content.
+	Certificates map[string][]byte
+
+	plan *doorplan.Plan
+}
+
+// Render returns the bundle's files. Equal bundles give equal bytes. It fails only for a damaged bundle.
+func (b *Bundle) Render(options RenderOptions) (*Rendered, error) {
+	result, err := render.Render(b.records, cmp.Or(options.MountPath, DefaultMountPath), options.ClusterIPs)
+	if err != nil {
+		return nil, fmt.Errorf("render %s: %w", b.proxy, err)
+	}
+	return &Rendered{Configs: result.Configs, Certificates: result.Certificates, plan: result.Plan}, nil
+}
+
+// Files returns the certificates and the encoded configs, by their paths below the mount path.
+func (r *Rendered) Files() (map[string][]byte, error) {
+	files := make(map[string][]byte, len(r.Certificates)+len(r.Configs))
+	maps.Copy(files, r.Certificates)
+	for name, config := range r.Configs {
+		if err := config.Validate(); err != nil {
+			return nil, fmt.Errorf("dwara would reject %s: %w", name, err)
+		}
+		files[name] = config.Encode()
+	}
+	return files, nil
+}
+
+// Plan returns what the front door must know, for fleetgate's own packages. It is nil in direct mode.
+func (r *Rendered) Plan() *doorplan.Plan { return r.plan }
