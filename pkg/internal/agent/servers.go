@@ -1,0 +1,78 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// The default ports of the agent's own servers. They are among doorplan's reserved ports.
+const (
+	HealthPort  = 19190
+	MetricsPort = 19191
+)
+
+func (a *agent) startServers() (stop func(), err error) {
+	var servers []*http.Server
+	var serving sync.WaitGroup
+	stop = func() {
+		for _, server := range servers {
+			_ = server.Close()
+		}
+		serving.Wait()
+	}
+	for _, wanted := range []struct {
+		name, address string
+		handler       http.Handler
+	}{{"health probes", a.HealthAddress, a.healthHandler()}, {"metrics", a.MetricsAddress, a.metricsHandler()}} {
+		if wanted.address == "0" {
+			continue
+		}
+		listener, err := net.Listen("tcp", wanted.address)
+		if err != nil {
+			stop()
+			return nil, fmt.Errorf("serve %s: %w", wanted.name, err)
+		}
+		server := &http.Server{Handler: wanted.handler, ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
+		servers = append(servers, server)
+		serving.Go(func() { _ = server.Serve(listener) })
+	}
+	return stop, nil
+}
+
+func (a *agent) healthHandler() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(writer http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(writer, "ok") })
+	mux.HandleFunc("GET /readyz", func(writer http.ResponseWriter, request *http.Request) {
+		if err := a.ready(request.Context()); err != nil {
+			http.Error(writer, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = fmt.Fprintln(writer, "ok")
+	})
+	return mux
+}
+
+// ready asks each dwara afresh, since one may have died. Being behind is no reason to take a pod out of service.
+func (a *agent) ready(ctx context.Context) error {
+	now := a.standing.get()
+	switch {
+	case now.stopping:
+		return errors.New("stopping")
+	case now.serving == nil:
+		return cmp.Or(now.behind, now.unready)
+	case now.unready != nil:
+		return now.unready
+	}
+	for _, target := range now.serving.processes {
+		if _, _, err := a.dwara.get(ctx, target, digestPath); err != nil {
+			return err
+		}
+	}
+	return nil
+}
