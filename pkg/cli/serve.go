@@ -19,8 +19,8 @@ type servePart interface {
 func serveParts() []servePart {
 	return []servePart{
 		&membersPart{},
+		&routingPart{},
 		&tenantsPart{},
-		// routing
 		&workspacePart{},
 	}
 }

@@ -17,6 +17,7 @@ import (
 	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/fanin"
 	"fleetgate.dev/fleetgate/pkg/internal/hub"
 	"fleetgate.dev/fleetgate/pkg/internal/ownership"
 	"fleetgate.dev/fleetgate/pkg/registry"
@@ -35,6 +36,8 @@ type server struct {
 	owner    *ownership.Owner
 	// hub is nil without a hub.
 	hub *hub.Base
+	// fanin is set by the routing part.
+	fanin *fanin.ComponentReconciler
 }
 
 func newServer(options *serveOptions) (*server, error) {

@@ -42,6 +42,8 @@ type Placement struct {
 	UID types.UID
 	// GatewayConfig and Dataplane are set if a GatewayConfig selects the cluster. The Dataplane need not exist.
 	GatewayConfig, Dataplane string
+	// Managed says that the proxy's addresses are those of its Service, as they still are once the cluster is deselected.
+	Managed bool
 }
 
 // Status is our part of an object's status. Conditions carry no times. At most one of the fields named after kinds

@@ -45,7 +45,9 @@ func (s *state) management(t *task, class metav1.Object) management {
 func (s *state) putProxy(t *task, p *proxy, listeners []record.Listener) {
 	name := p.Proxy.Proxy
 	s.proxies.Put(t, name, p)
-	s.placements.Put(t, name, Placement{Namespace: p.Home, UID: p.uid, GatewayConfig: p.management.config, Dataplane: p.management.dataplane})
+	s.placements.Put(t, name, Placement{
+		Namespace: p.Home, UID: p.uid, GatewayConfig: p.management.config, Dataplane: p.management.dataplane, Managed: p.management.managed,
+	})
 	s.putRecord(t, name, record.ListenersKey, &record.Record{Listeners: &record.Listeners{
 		FrontDoor:  p.FrontDoor,
 		Generation: p.generation,

@@ -39,7 +39,7 @@ func observesAddresses(output reconciler.Output, want *reconciler.Status) bool {
 		return false
 	}
 	for _, proxy := range want.Proxies {
-		if output.Placement(proxy).Dataplane != "" {
+		if output.Placement(proxy).Managed {
 			return true
 		}
 	}

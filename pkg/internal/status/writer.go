@@ -3,7 +3,7 @@ package status
 import (
 	"context"
 	"encoding/json"
-	"slices"
+	"maps"
 	"sync"
 	"time"
 
@@ -45,7 +45,7 @@ type Writer struct {
 
 	mu          sync.Mutex
 	output      reconciler.Output
-	unpublished []bundle.Proxy
+	unpublished map[bundle.Proxy]reconciler.Output
 	// waiting are the objects whose status describes a bundle that is not published yet.
 	waiting map[key]struct{}
 	memos   map[key]memo
@@ -77,21 +77,22 @@ func (w *Writer) Observe(kind *kinds.Kind, namespace, name string) {
 	}
 }
 
-// Update gives the Writer an Output of a fully synced cluster. The statuses that describe one of the unpublished
-// proxies wait for a later Update.
-func (w *Writer) Update(output reconciler.Output, unpublished []bundle.Proxy) {
+// Update gives the Writer an Output of a fully synced cluster. For each proxy whose bundle is not published yet,
+// unpublished holds the last Output in which it was. A status of that proxy which has changed since then waits.
+func (w *Writer) Update(output reconciler.Output, unpublished map[bundle.Proxy]reconciler.Output) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for ref := range output.ChangedStatuses(w.output) {
 		w.Observe(kindNamed(ref.Kind), ref.Namespace, ref.Name)
 	}
-	if !slices.Equal(unpublished, w.unpublished) {
+	if !maps.Equal(unpublished, w.unpublished) {
 		for waiting := range w.waiting {
 			w.queue.Add(waiting)
 		}
 		clear(w.waiting)
 	}
 	w.output, w.unpublished = output, unpublished
+	w.metrics.Backlog.Set(float64(w.queue.Len()))
 	w.start()
 }
 
@@ -181,7 +182,7 @@ func (w *Writer) lookUp(k key) (reconciler.Output, memo, bool) {
 	defer w.mu.Unlock()
 	if want := w.output.Status(k.ref()); want != nil {
 		for _, proxy := range want.Proxies {
-			if slices.Contains(w.unpublished, proxy) {
+			if published, behind := w.unpublished[proxy]; behind && published.Status(k.ref()) != want {
 				w.waiting[k] = struct{}{}
 				return w.output, memo{}, false
 			}

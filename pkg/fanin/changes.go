@@ -1,0 +1,122 @@
+package fanin
+
+import (
+	"reflect"
+	"sync"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// maxQuiet is the number of changes that need no pass at which one runs anyway, to let go of the older objects.
+const maxQuiet = 128
+
+// changes collects what happens between two passes. It is safe for concurrent use, and never blocks for long.
+type changes struct {
+	wake func()
+
+	mu    sync.Mutex
+	batch batch
+	// referenced are the Secrets and ConfigMaps whose changes matter.
+	referenced map[reconciler.ObjectRef]bool
+}
+
+// batch holds only the latest word on each thing.
+type batch struct {
+	objects map[objectKey]objectChange
+	// versions holds the resourceVersion of each referenced object that changed, or "" if it was deleted.
+	versions map[reconciler.ObjectRef]string
+	faults   map[faultKey]string
+	// damaged are the proxies whose stored bundles somebody else has touched.
+	damaged map[bundle.Proxy]bool
+}
+
+type objectKey struct {
+	kind            reflect.Type
+	namespace, name string
+}
+
+type objectChange struct {
+	object  client.Object
+	deleted bool
+}
+
+type faultKey struct {
+	proxy  bundle.Proxy
+	source string
+}
+
+func newChanges(wake func()) *changes {
+	return &changes{wake: wake, referenced: map[reconciler.ObjectRef]bool{}}
+}
+
+// take returns what has happened since it was last called.
+func (c *changes) take() batch {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	taken := c.batch
+	c.batch = batch{}
+	return taken
+}
+
+// object notes that an object was added, changed or (with a nil current) deleted.
+func (c *changes) object(old, current client.Object) {
+	c.objectQuietly(old, current)
+	c.wake()
+}
+
+// objectQuietly notes a change that cannot alter the translation.
+func (c *changes) objectQuietly(old, current client.Object) {
+	change := objectChange{object: current}
+	if current == nil {
+		change = objectChange{object: old, deleted: true}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	put(&c.batch.objects, objectKey{reflect.TypeOf(change.object), change.object.GetNamespace(), change.object.GetName()}, change)
+	if len(c.batch.objects) == maxQuiet {
+		c.wake()
+	}
+}
+
+func (c *changes) version(ref reconciler.ObjectRef, resourceVersion string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.referenced[ref] {
+		put(&c.batch.versions, ref, resourceVersion)
+		c.wake()
+	}
+}
+
+func (c *changes) setReferenced(ref reconciler.ObjectRef, referenced bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if referenced {
+		c.referenced[ref] = true
+	} else {
+		delete(c.referenced, ref)
+	}
+}
+
+func (c *changes) setFault(proxy bundle.Proxy, source, message string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	put(&c.batch.faults, faultKey{proxy, source}, message)
+	c.wake()
+}
+
+func (c *changes) damage(proxy bundle.Proxy) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	put(&c.batch.damaged, proxy, true)
+	c.wake()
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

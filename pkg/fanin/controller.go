@@ -1,0 +1,96 @@
+package fanin
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+)
+
+const (
+	passDeadline = time.Minute
+	// A pass mostly waits for its member. There are enough workers for many members to hang at once.
+	passWorkers = 256
+)
+
+// SetupWithManager has a manager run a pass over each led cluster whenever something in it changes.
+func (r *ComponentReconciler) SetupWithManager(mgr manager.Manager) error {
+	log := mgr.GetLogger().WithName("fanin")
+	c, err := controller.NewTyped("fanin", mgr, controller.TypedOptions[string]{
+		Reconciler:              reconcile.TypedFunc[string](r.pass),
+		MaxConcurrentReconciles: passWorkers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[string](50*time.Millisecond, 10*time.Second),
+		NeedLeaderElection:      new(false),
+		UsePriorityQueue:        new(false),
+		SkipNameValidation:      new(true),
+		LogConstructor: func(cluster *string) logr.Logger {
+			if cluster == nil {
+				return log
+			}
+			return log.WithValues("cluster", *cluster)
+		},
+	})
+	if err != nil {
+		return err
+	}
+	if r.options.Hub {
+		if err := mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+			r.hub.watch(logr.NewContext(ctx, log), mgr.GetCache())
+			return nil
+		})); err != nil {
+			return err
+		}
+	}
+	return c.Watch(source.TypedFunc[string](func(_ context.Context, started workqueue.TypedRateLimitingInterface[string]) error {
+		r.queue.connect(started)
+		for name := range r.led() {
+			started.Add(name)
+		}
+		return nil
+	}))
+}
+
+// pass runs every step even if one fails: each works from the last good result of the one before.
+func (r *ComponentReconciler) pass(ctx context.Context, name string) (reconcile.Result, error) {
+	c := r.cluster(name)
+	if c == nil {
+		return reconcile.Result{}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, passDeadline)
+	defer cancel()
+	began, all := time.Now(), Component{Cluster: name}
+	err := errors.Join(r.PreReconcile(ctx, all)[name], r.Reconcile(ctx, all)[name], r.ReconcileDeletion(ctx, all)[name])
+	passSeconds.Observe(time.Since(began).Seconds())
+	c.metrics.passes.count(err)
+	if errors.Is(err, ErrNotLed) {
+		return reconcile.Result{}, nil
+	}
+	return reconcile.Result{}, err
+}
+
+// queue asks for passes. Until a controller connects to it, it drops the requests.
+type queue struct {
+	mu     sync.RWMutex
+	target workqueue.TypedDelayingInterface[string]
+}
+
+func (q *queue) connect(target workqueue.TypedDelayingInterface[string]) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.target = target
+}
+
+func (q *queue) add(cluster string, after time.Duration) {
+	q.mu.RLock()
+	defer q.mu.RUnlock()
+	if q.target != nil {
+		q.target.AddAfter(cluster, after)
+	}
+}

@@ -1,0 +1,135 @@
+package fanin
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"fleetgate.dev/fleetgate/pkg/internal/status"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// restartDelay is the pause before a cluster starts afresh after a panic.
+const restartDelay = 5 * time.Second
+
+// cluster is all that is known of one member while it is led.
+type cluster struct {
+	ctx     context.Context
+	stop    context.CancelFunc
+	member  *registry.Member
+	wake    func(after time.Duration)
+	metrics *clusterMetrics
+	changes *changes
+	status  *status.Writer
+	outputs []chan reconciler.Output
+	// output is the latest translation that had all of its inputs, or nil.
+	output atomic.Pointer[reconciler.Output]
+
+	// turn is full while a step runs, and guards the fields below.
+	turn       chan struct{}
+	core       *reconciler.Reconciler
+	references references
+	nodes      nodes
+	store      store
+	proxies    proxies
+	// listed says that proxies includes those that the store held at the start.
+	listed bool
+	// classFaults are the faults of IngressClasses that have no Event yet.
+	classFaults map[faultKey]string
+}
+
+// Lead serves a member until the context ends, and returns once nothing more is written to it. The caller makes sure
+// that the member is synced, and that nobody else writes to it.
+func (r *ComponentReconciler) Lead(ctx context.Context, member *registry.Member) {
+	ctx = log.IntoContext(ctx, log.FromContext(ctx).WithValues("cluster", member.Name()))
+	select {
+	case <-r.hub.synced:
+		wait.JitterUntilWithContext(ctx, func(ctx context.Context) { r.serve(ctx, member) }, restartDelay, 0.5, true)
+	case <-ctx.Done():
+	}
+}
+
+// serve works on a member from a clean state, until the context ends or something panics.
+func (r *ComponentReconciler) serve(ctx context.Context, member *registry.Member) {
+	c := r.newCluster(ctx, member)
+	defer c.stop()
+	c.watch()
+	r.hub.subscribe(c.ctx, member.Name(), c.changes)
+
+	var background sync.WaitGroup
+	background.Go(func() { c.status.Run(c.ctx) })
+	if r.options.OutputDir != "" {
+		background.Go(c.checkFiles)
+	}
+	for _, follow := range r.followers {
+		outputs := make(chan reconciler.Output, 1)
+		c.outputs = append(c.outputs, outputs)
+		background.Go(func() {
+			defer c.survive(new(error))
+			follow(c.ctx, member, outputs, c.changes.setFault)
+		})
+	}
+	r.add(c)
+	defer r.remove(c)
+	c.wake(0)
+
+	<-c.ctx.Done()
+	background.Wait()
+	c.turn <- struct{}{}
+}
+
+func (r *ComponentReconciler) newCluster(ctx context.Context, member *registry.Member) *cluster {
+	c := &cluster{
+		member:  member,
+		wake:    func(after time.Duration) { r.queue.add(member.Name(), after) },
+		metrics: acquireMetrics(member.Name()),
+		turn:    make(chan struct{}, 1),
+		core:    reconciler.New(r.options.Reconciler),
+		proxies: proxies{},
+	}
+	c.ctx, c.stop = context.WithCancel(ctx)
+	c.changes = newChanges(func() { c.wake(0) })
+	c.references = newReferences()
+	c.store = c.newStore(r.options)
+	c.status = status.NewWriter(statusClient{member}, r.controllerName(), c.metrics.status)
+	return c
+}
+
+func (r *ComponentReconciler) controllerName() string {
+	if name := r.options.Reconciler.ControllerName; name != "" {
+		return name
+	}
+	return reconciler.DefaultControllerName
+}
+
+// add makes a cluster the one of its name. That of an older connection may still be winding down.
+func (r *ComponentReconciler) add(c *cluster) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.clusters[c.member.Name()] = c
+}
+
+func (r *ComponentReconciler) remove(c *cluster) {
+	c.metrics.release()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.clusters[c.member.Name()] == c {
+		delete(r.clusters, c.member.Name())
+	}
+}
+
+// survive, when deferred, turns a panic into an error, and discards the cluster's state, which may now be wrong.
+func (c *cluster) survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v", cause)
+		log.FromContext(c.ctx).Error(*err, "Starting the cluster afresh", "stack", string(debug.Stack()))
+		c.stop()
+	}
+}

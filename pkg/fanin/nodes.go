@@ -1,0 +1,78 @@
+package fanin
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// nodePatience is how long the status of a Dataplane's proxies waits for the list of Nodes. Bundles never wait.
+const nodePatience = 30 * time.Second
+
+// nodes is the state of the watch on Nodes, whose addresses can be those of a Dataplane's proxy.
+type nodes struct {
+	// listed is nil until the watch starts, and is closed once the Nodes have been noted or the patience has run out.
+	listed chan struct{}
+	// fed says that the reconciler has been given those Nodes.
+	fed bool
+}
+
+// watchNodes starts the watch when an Output first needs it. It reports whether the first Nodes are now among the
+// changes, and must be fed before the next Output.
+func (c *cluster) watchNodes(output reconciler.Output) bool {
+	if c.nodes.listed == nil && usesDataplane(output) {
+		c.nodes.listed = make(chan struct{})
+		go c.listNodes(c.nodes.listed)
+	}
+	if c.nodes.fed {
+		return false
+	}
+	select {
+	case <-c.nodes.listed:
+		c.nodes.fed = true
+	default:
+	}
+	return c.nodes.fed
+}
+
+func (c *cluster) listNodes(listed chan<- struct{}) {
+	informer := c.member.Watch(c.ctx, registry.Query{Resource: corev1.SchemeGroupVersion.WithResource("nodes"), Object: &corev1.Node{}})
+	informer.Subscribe(c.ctx, func(old, current client.Object) {
+		if old == nil || current == nil || !sameForRouting(old.(*corev1.Node), current.(*corev1.Node)) {
+			c.changes.object(old, current)
+		} else {
+			c.changes.objectQuietly(old, current)
+		}
+	})
+	ctx, cancel := context.WithTimeout(c.ctx, nodePatience)
+	defer cancel()
+	if err := informer.WaitForSync(ctx); err != nil && c.ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot list Nodes; proxies that are reached through them get no new address")
+	}
+	close(listed)
+	c.wake(0)
+}
+
+func usesDataplane(output reconciler.Output) bool {
+	for b := range output.Bundles() {
+		if output.Placement(b.Proxy()).Managed {
+			return true
+		}
+	}
+	return false
+}
+
+// sameForRouting sees through a heartbeat.
+func sameForRouting(a, b *corev1.Node) bool {
+	return onlyStatusChanged(a, b) && slices.Equal(a.Status.Addresses, b.Status.Addresses) &&
+		slices.EqualFunc(a.Status.Conditions, b.Status.Conditions, func(a, b corev1.NodeCondition) bool {
+			return a.Type == b.Type && a.Status == b.Status
+		})
+}

@@ -1,0 +1,61 @@
+package fanin
+
+import (
+	"maps"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/status"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// watch notes every object that the member has, and from then on each change.
+func (c *cluster) watch() {
+	for _, kind := range kinds.All() {
+		c.member.Informer(kind.GroupKind()).Subscribe(c.ctx, func(old, current client.Object) {
+			switch {
+			case kind.MetadataOnly:
+				c.noteMetadata(kind, old, current)
+			case status.Writes(kind):
+				c.noteWithStatus(kind, old, current)
+			default:
+				c.changes.object(old, current)
+			}
+		})
+	}
+}
+
+func (c *cluster) noteMetadata(kind *kinds.Kind, old, current client.Object) {
+	object, version := old, ""
+	if current != nil {
+		object, version = current, current.GetResourceVersion()
+	}
+	c.changes.version(reconciler.ObjectRef{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName()}, version)
+	if secrets, ok := c.store.(*publish.Secrets); ok && kind == kinds.Secret {
+		if proxy, damaged := secrets.Observe(object, current == nil); damaged {
+			c.changes.damage(proxy)
+		}
+	}
+}
+
+func (c *cluster) noteWithStatus(kind *kinds.Kind, old, current client.Object) {
+	if onlyStatusChanged(old, current) {
+		c.changes.objectQuietly(old, current)
+	} else {
+		c.changes.object(old, current)
+	}
+	if current == nil {
+		current = old
+	}
+	c.status.Observe(kind, current.GetNamespace(), current.GetName())
+}
+
+// onlyStatusChanged is for kinds whose generation follows their spec.
+func onlyStatusChanged(old, current client.Object) bool {
+	return old != nil && current != nil &&
+		old.GetUID() == current.GetUID() && old.GetGeneration() == current.GetGeneration() &&
+		old.GetDeletionTimestamp().Equal(current.GetDeletionTimestamp()) &&
+		maps.Equal(old.GetLabels(), current.GetLabels()) && maps.Equal(old.GetAnnotations(), current.GetAnnotations())
+}
