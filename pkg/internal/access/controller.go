@@ -27,7 +27,7 @@ type Controller struct {
 // Run keeps one member in step until ctx ends. The caller must hold that member's Lease.
 func (c *Controller) Run(ctx context.Context, member *registry.Member) {
 	if err := c.run(ctx, member); err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot keep the tenants' RBAC", "cluster", member.Name())
+		log.FromContext(ctx).Error(err, "Cannot keep the tenants' RBAC")
 	}
 }
 
@@ -54,7 +54,7 @@ func (c *Controller) run(ctx context.Context, member *registry.Member) error {
 		case <-results:
 		case <-inputs:
 			if next, listed, err := c.plan(ctx, member.Name(), namespaces.List()); err != nil && ctx.Err() == nil {
-				log.FromContext(ctx).Error(err, "Cannot read the tenants", "cluster", member.Name())
+				log.FromContext(ctx).Error(err, "Cannot read the tenants")
 			} else if listed {
 				current = next
 				applier.Want(current.sets)

@@ -53,7 +53,7 @@ func Worst(results []Result) Result {
 }
 
 // unheld matches the refusal of a Role that grants more than its author has.
-var unheld = regexp.MustCompile(`(?s)^([^:]*): .*user "([^"]*)".* is attempting to grant RBAC permissions not currently held:\n(.*)`)
+var unheld = regexp.MustCompile(`(?s)^(.*?): .*user "([^"]*)".* is attempting to grant RBAC permissions not currently held:\n(.*)`)
 
 // explain words a pass's errors for a hub object's status.
 func explain(err error) string { return Join(causes(err), "; ") }

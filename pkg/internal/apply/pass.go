@@ -115,8 +115,10 @@ func (p *pass) reconcile(ctx context.Context) (Result, error) {
 	if err := p.record(ctx, wanted, obsolete); err != nil {
 		return Result{}, err
 	}
-	// One object that fails must not keep a right from being withdrawn, so pruning goes ahead.
 	live, applyErr := writer.applyAll(ctx, p.Set.Objects)
+	if applyErr != nil && p.Set.Chained {
+		return Result{}, applyErr
+	}
 	remaining, pruneErr := writer.deleteAll(ctx, obsolete)
 	if err := errors.Join(applyErr, pruneErr, p.record(ctx, wanted, remaining)); err != nil {
 		return Result{}, err

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -36,4 +37,22 @@ func (a *Applier) resource(r ref) schema.GroupVersionResource {
 	}
 	plural, _ := meta.UnsafeGuessKindToResource(kind)
 	return plural
+}
+
+// bound names the role and the subjects of a binding. It waits for those of its Set, since they may be someone else's.
+func bound(object client.Object) (names []string) {
+	var role rbacv1.RoleRef
+	var subjects []rbacv1.Subject
+	switch binding := object.(type) {
+	case *rbacv1.RoleBinding:
+		role, subjects = binding.RoleRef, binding.Subjects
+	case *rbacv1.ClusterRoleBinding:
+		role, subjects = binding.RoleRef, binding.Subjects
+	default:
+		return nil
+	}
+	for _, subject := range subjects {
+		names = append(names, ref{Kind: subject.Kind, Namespace: subject.Namespace, Name: subject.Name}.String())
+	}
+	return append(names, ref{Kind: role.Kind, Namespace: object.GetNamespace(), Name: role.Name}.String())
 }

@@ -23,6 +23,9 @@ type Set struct {
 	Name string
 	// Objects are applied in this order, and deleted in the reverse. They must have their apiVersion and kind set.
 	Objects []client.Object
+	// Chained says that each object needs those before it, so a failure ends the pass. Otherwise the other objects are
+	// still applied and pruned, so that no failure keeps a right from being withdrawn.
+	Chained bool
 	// Notes are stored in the inventory, so they are still known once the Set is no longer wanted.
 	Notes map[string]string
 	// Missing names what the Objects cannot be worked out without. The Set is Pending, and what exists is left alone.

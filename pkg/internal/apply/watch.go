@@ -90,7 +90,7 @@ func (a *Applier) log(name string, before, after Result) {
 	if before.State == after.State && (after.State != v1alpha1.StateError || before.Message == after.Message) {
 		return
 	}
-	logger := log.FromContext(a.ctx).WithValues("cluster", a.member.Name(), a.options.Family, name)
+	logger := log.FromContext(a.ctx).WithValues(a.options.Family, name)
 	switch after.State {
 	case "":
 		logger.Info("Deleted a set of objects")

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/transport"
 	"k8s.io/client-go/util/retry"
@@ -44,10 +45,14 @@ func (p *pass) newWriter(serviceAccount string) (*writer, error) {
 	return &writer{p, reader, author}, err
 }
 
-// applyAll returns the objects as they are in the member. It goes on after a failure.
+// applyAll returns the objects as they are in the member.
 func (w *writer) applyAll(ctx context.Context, objects []client.Object) (live []*unstructured.Unstructured, _ error) {
 	var faults []error
+	failed := sets.New[string]()
 	for _, object := range objects {
+		if w.Set.Chained && len(failed) > 0 || failed.HasAny(bound(object)...) {
+			continue
+		}
 		var result *unstructured.Unstructured
 		err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
 			result, err = w.apply(ctx, object)
@@ -55,6 +60,7 @@ func (w *writer) applyAll(ctx context.Context, objects []client.Object) (live []
 		})
 		if err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", refOf(object), err))
+			failed.Insert(refOf(object).String())
 		}
 		live = append(live, result)
 	}

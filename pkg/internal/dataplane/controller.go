@@ -44,7 +44,7 @@ type worker struct {
 func (c *Controller) Follow(ctx context.Context, member *registry.Member, outputs <-chan reconciler.Output, setFault func(proxy bundle.Proxy, source, message string)) {
 	w := &worker{Controller: c, member: member}
 	if err := w.run(ctx, outputs, setFault); err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot run the proxies", "cluster", member.Name())
+		log.FromContext(ctx).Error(err, "Cannot run the proxies")
 	}
 }
 
@@ -105,7 +105,7 @@ func (w *worker) replan(ctx context.Context) {
 	}
 	view, listed, err := readHub(ctx, w.Hub, w.member.Name())
 	if err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot read the GatewayConfigs and Dataplanes", "cluster", w.member.Name())
+		log.FromContext(ctx).Error(err, "Cannot read the GatewayConfigs and Dataplanes")
 	}
 	if !listed {
 		return

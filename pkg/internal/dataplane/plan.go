@@ -123,6 +123,7 @@ func (s selection) set(objects proxyObjects) apply.Set {
 		Notes:          map[string]string{noteConfig: s.config.Name, noteDataplane: s.dataplaneName},
 		ServiceAccount: s.config.Spec.ServiceAccountName,
 		Missing:        s.missing(),
+		Chained:        true,
 	}
 	if set.Missing != "" {
 		return set
