@@ -27,7 +27,7 @@ type controlPlane interface {
 // Options describe a cluster. The zero value gives a member.
 type Options struct {
 	GatewayAPI Channel
-	// HubCRDs installs fleetgate's own CRDs.
+	// HubCRDs makes it a hub: it gets fleetgate's own CRDs, and the chart's ServiceAccount for StartServer.
 	HubCRDs bool
 	// APIServerFlags are added to those of kube-apiserver. A cluster that has any is always a local one.
 	APIServerFlags []string
@@ -48,6 +48,8 @@ type Cluster struct {
 	dir      string
 	stopped  bool
 	baseline sets.Set[types.UID]
+	// serveToken is that of the chart's ServiceAccount.
+	serveToken string
 }
 
 // StartCluster starts one cluster. The context limits the start only; Close ends the cluster.
@@ -58,7 +60,7 @@ func StartCluster(ctx context.Context, name string, options Options) (*Cluster, 
 	}
 	c := &Cluster{Name: name, dir: dir, plane: &localPlane{dir: dir, flags: options.APIServerFlags}}
 	if OnKind() && !options.Local && len(options.APIServerFlags) == 0 {
-		c.plane = newKindPlane(name, dir)
+		c.plane = newKindPlane(dir)
 	}
 	if err := c.setUp(ctx, options); err != nil {
 		return nil, errors.Join(fmt.Errorf("start cluster %s: %w", name, err), c.Close())
@@ -87,7 +89,7 @@ func (c *Cluster) setUp(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	if options.HubCRDs {
-		if err := c.InstallHubCRDs(); err != nil {
+		if err := errors.Join(c.InstallHubCRDs(), c.admitServe(ctx)); err != nil {
 			return err
 		}
 	}

@@ -106,3 +106,16 @@ func TestTokenAdminKeepsItsRightsThroughAProxy(t *testing.T) {
 		return err
 	})
 }
+
+func TestServeGetsTheChartsAccountInPlaceOfTheHubsAdmin(t *testing.T) {
+	c := testCluster(t)
+	must(t, c.admitServe(t.Context()))
+	for _, given := range [][]string{{"--kubeconfig", c.Kubeconfig}, {"--kubeconfig=" + c.Proxy(t).Kubeconfig}} {
+		flags, err := asChartAccount(given)
+		must(t, err)
+		user, err := c.Kubectl(t.Context(), append(flags, "auth", "whoami", "--output=jsonpath={.status.userInfo.username}")...)
+		if must(t, err); user != "system:serviceaccount:fleetgate-system:"+chartRelease {
+			t.Errorf("%v is %s", given, user)
+		}
+	}
+}

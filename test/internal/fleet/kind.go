@@ -2,9 +2,11 @@ package fleet
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"net"
 	"os"
 	"path/filepath"
-	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +15,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	"sigs.k8s.io/kind/pkg/cluster"
+	"sigs.k8s.io/kind/pkg/cluster/nodes"
+	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
 )
 
 // OnKind reports whether clusters are kind clusters.
@@ -25,10 +29,9 @@ type kindPlane struct {
 	provider *cluster.Provider
 }
 
-func newKindPlane(name, dir string) *kindPlane {
-	// The folder's random suffix keeps apart the clusters of tests that run at once.
-	unique := strings.TrimPrefix(filepath.Base(dir), "fleetgate-"+name)
-	return &kindPlane{name: "fleetgate-" + name + unique, dir: dir, provider: cluster.NewProvider(cluster.ProviderWithDocker())}
+func newKindPlane(dir string) *kindPlane {
+	// The folder's name has a random suffix, which keeps apart the clusters of tests that run at once.
+	return &kindPlane{name: filepath.Base(dir), dir: dir, provider: cluster.NewProvider(cluster.ProviderWithDocker())}
 }
 
 func (p *kindPlane) config() *v1alpha4.Cluster {
@@ -90,4 +93,54 @@ func (p *kindPlane) start(ctx context.Context) error {
 
 func (p *kindPlane) destroy() error {
 	return p.provider.Delete(p.name, p.kubeconfig())
+}
+
+func (p *kindPlane) findNode() (nodes.Node, error) {
+	found, err := p.provider.ListNodes(p.name)
+	if err != nil || len(found) != 1 {
+		return nil, errors.Join(fmt.Errorf("kind cluster %s has %d nodes", p.name, len(found)), err)
+	}
+	return found[0], nil
+}
+
+// LoadImages loads the archives that make image writes into a kind cluster's node.
+func (c *Cluster) LoadImages(archives ...string) error {
+	plane, onKind := c.plane.(*kindPlane)
+	if !onKind {
+		return fmt.Errorf("cluster %s is not a kind cluster", c.Name)
+	}
+	node, err := plane.findNode()
+	if err != nil {
+		return err
+	}
+	for _, path := range archives {
+		archive, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(nodeutils.LoadImageArchive(node, archive), archive.Close()); err != nil {
+			return fmt.Errorf("load %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+// InternalKubeconfig returns an admin's kubeconfig that also works in the pods of other kind clusters: it has the
+// node's address on Docker's network, which a Linux host reaches too. A local cluster has only its usual one.
+func (c *Cluster) InternalKubeconfig() (string, error) {
+	plane, onKind := c.plane.(*kindPlane)
+	if !onKind {
+		return c.Kubeconfig, nil
+	}
+	node, err := plane.findNode()
+	if err != nil {
+		return "", err
+	}
+	address, _, err := node.IP()
+	if err != nil {
+		return "", err
+	}
+	config := rest.CopyConfig(c.Config)
+	config.Host = "https://" + net.JoinHostPort(address, "6443")
+	return c.WriteKubeconfig(config)
 }

@@ -77,7 +77,7 @@ func Binary() (string, error) {
 	if prebuilt := os.Getenv("FLEETGATE_BINARY"); prebuilt != "" {
 		return prebuilt, nil
 	}
-	DependOn("apis", "cmd", "pkg")
+	DependOn("apis", "cmd", "hack/chart", "pkg")
 	return binary()
 }
 

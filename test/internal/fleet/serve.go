@@ -14,8 +14,12 @@ type Server struct {
 }
 
 // StartServer runs fleetgate serve and waits until it answers /healthz. Metrics and probes get free ports, and
-// workspaces are off, unless the flags say otherwise.
+// workspaces are off, unless the flags say otherwise. Given a hub's admin, serve runs as the chart's ServiceAccount.
 func StartServer(ctx context.Context, flags ...string) (*Server, error) {
+	flags, err := asChartAccount(flags)
+	if err != nil {
+		return nil, err
+	}
 	metrics, health := FreeAddress(), FreeAddress()
 	args := []string{"serve", "--metrics-bind-address=" + metrics, "--health-probe-bind-address=" + health, "--workspace-bind-address=0"}
 	process, err := StartFleetgate(append(args, flags...)...)
