@@ -54,6 +54,7 @@ test-release: ## Run the programs that dist, image and go install give, outside 
 lint: ## Run golangci-lint on all code, and go vet.
 	lint=$$(hack/tool.sh golangci-lint); $$lint run $(PACKAGES)
 	go vet $(PACKAGES)
+	actionlint=$$(hack/tool.sh actionlint); $$actionlint .github/workflows/*.yaml
 
 .PHONY: generate
 generate: ## Rewrite the generated files.

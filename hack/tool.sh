@@ -9,7 +9,7 @@ tool=${1:?usage: tool.sh NAME}
 # conda names a conda-forge package, for tools that take minutes to compile or are not written in Go.
 conda='' module=''
 case $tool in
-actionlint) version=1.7.12 module=github.com/rhysd/actionlint/cmd/actionlint ;;
+actionlint) version=1.7.12 module=github.com/rhysd/actionlint/cmd/actionlint conda=actionlint ;;
 controller-gen) version=0.21.0 module=sigs.k8s.io/controller-tools/cmd/controller-gen ;;
 etcd) version=3.6.8 ;;
 golangci-lint) version=2.12.2 module=github.com/golangci/golangci-lint/v2/cmd/golangci-lint conda=golangci-lint ;;
