@@ -20,6 +20,7 @@ func serveParts() []servePart {
 	return []servePart{
 		&membersPart{},
 		&routingPart{},
+		&dataplanesPart{},
 		&tenantsPart{},
 		&workspacePart{},
 	}

@@ -64,7 +64,7 @@ type Result struct {
 
 // Pass is what Hooks see of one pass over a Set.
 type Pass struct {
-	// Set is the pass's own copy. Until BeforeReconcile returns, hooks may change its Objects and Notes.
+	// Set is the pass's own copy. AfterRead may change it, and BeforeReconcile its Objects and Notes.
 	Set Set
 	// Wanted is false for a Set that is deleted because the controller did not name it.
 	Wanted bool

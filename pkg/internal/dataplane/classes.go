@@ -12,7 +12,8 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 )
 
-func classObjects(config *v1alpha1.GatewayConfig, controllerName string, hasGatewayAPI bool) []client.Object {
+// ClassObjects returns the classes that a GatewayConfig makes in each cluster that it selects.
+func ClassObjects(config *v1alpha1.GatewayConfig, controllerName string, hasGatewayAPI bool) []client.Object {
 	settings := config.Spec.IngressClass
 	annotations := map[string]string{
 		v1alpha1.GatewayConfigAnnotation: config.Name,

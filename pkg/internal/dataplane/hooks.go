@@ -29,7 +29,7 @@ func (w *worker) classHooks() apply.Hooks {
 }
 
 func (w *worker) proxyHooks() apply.Hooks {
-	return apply.Hooks{AfterRead: w.carryOver, BeforeReconcile: w.ensureNamespace, AfterReconcile: w.pruneReports, BeforeDelete: w.keepServing}
+	return apply.Hooks{AfterRead: w.afterRead, BeforeReconcile: w.ensureNamespace, AfterReconcile: w.pruneReports, BeforeDelete: w.keepServing}
 }
 
 // keepServing leaves a proxy that is no longer planned as it is, for as long as it has something to serve.
@@ -46,6 +46,15 @@ func (w *worker) keepServing(_ context.Context, pass *apply.Pass) error {
 		return stillUsed([]string{describe(proxy)})
 	}
 	return nil
+}
+
+func (w *worker) afterRead(ctx context.Context, pass *apply.Pass) error {
+	if pass.Stored == nil && slices.ContainsFunc(pass.Set.Objects, isIdle) {
+		// A Gateway that has never had anything to serve is not worth a load balancer.
+		pass.Set.Delete = true
+		return nil
+	}
+	return w.carryOver(ctx, pass)
 }
 
 // carryOver keeps what a Dataplane leaves open as it was last applied, so that an upgrade of fleetgate restarts no pod.

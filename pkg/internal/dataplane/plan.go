@@ -52,7 +52,7 @@ func newPlan(view hubView, shapes map[bundle.Proxy]shape, member cluster, contro
 			continue
 		}
 		p.classes = append(p.classes, apply.Set{
-			Name: config.Name, Objects: classObjects(config, controllerName, member.hasGatewayAPI()),
+			Name: config.Name, Objects: ClassObjects(config, controllerName, member.hasGatewayAPI()),
 			ServiceAccount: config.Spec.ServiceAccountName, Timing: apply.Timing{Retry: classRetry},
 		})
 		if p.runs(&chosen, member) {

@@ -8,11 +8,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 )
 
 // idlePort stands in while a Gateway has no listener to serve. A Service needs a port, and must keep its address.
-var idlePort = port{9, corev1.ProtocolTCP}
+var idlePort = corev1.ServicePort{Name: "idle", Protocol: corev1.ProtocolTCP, Port: 9, TargetPort: intstr.FromInt32(9)}
+
+func isIdle(object client.Object) bool {
+	service, isService := object.(*corev1.Service)
+	return isService && service.Spec.Ports[0] == idlePort
+}
 
 func (o proxyObjects) service() *corev1.Service {
 	settings := o.dataplane.Spec.Service
@@ -33,11 +39,10 @@ func (o proxyObjects) service() *corev1.Service {
 	if service.Spec.Type == corev1.ServiceTypeLoadBalancer {
 		service.Spec.LoadBalancerIP = o.requestedIP()
 	}
-	ports := o.shape.ports
-	if len(ports) == 0 {
-		ports = []port{idlePort}
+	if len(o.shape.ports) == 0 {
+		service.Spec.Ports = []corev1.ServicePort{idlePort}
 	}
-	for _, open := range ports {
+	for _, open := range o.shape.ports {
 		service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{
 			Name:     fmt.Sprintf("%s-%d", strings.ToLower(string(open.protocol)), open.number),
 			Protocol: open.protocol, Port: open.number, TargetPort: intstr.FromInt32(open.number),
