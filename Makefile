@@ -50,6 +50,10 @@ dist: ## Build the release archives, the chart and their checksums into dist/. P
 test-release: ## Run the programs that dist, image and go install give, outside the checkout.
 	go test -tags release -count 1 -timeout 40m ./test/release
 
+.PHONY: bench
+bench: ## Measure fleetgate beside a minimal controller. BENCHFLAGS='-routes 200' gives a quick look.
+	assets=$$(hack/assets.sh); go build -o bin/bench ./test/bench; KUBEBUILDER_ASSETS=$$assets exec bin/bench $(BENCHFLAGS)
+
 .PHONY: lint
 lint: ## Run golangci-lint on all code, and go vet.
 	lint=$$(hack/tool.sh golangci-lint); $$lint run $(PACKAGES)
