@@ -52,14 +52,14 @@ func (k *Kubelet) image(name string) (Image, error) {
 }
 
 // Run starts a kubelet with Images for one test. At the test's end it closes the kubelet, fails the test if a
-// container met a data race or panicked, and shows the containers' logs if the test failed.
-func Run(t testing.TB, cluster *fleet.Cluster) *Kubelet {
+// container met a data race or panicked, and shows the containers' logs if the test failed. For forward, see [Options].
+func Run(t testing.TB, cluster *fleet.Cluster, forward ...string) *Kubelet {
 	t.Helper()
 	images, err := Images()
 	if err != nil {
 		t.Fatal(err)
 	}
-	k, err := Start(t.Context(), cluster, Options{Images: images})
+	k, err := Start(t.Context(), cluster, Options{Images: images, Forward: forward})
 	if err != nil {
 		t.Fatal(err)
 	}

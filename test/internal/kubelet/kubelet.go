@@ -48,6 +48,8 @@ type Options struct {
 	Images map[string]Image
 	// Network is the node's namespace, and must be this process's own: see [netns.Isolate]. Nil makes a new one.
 	Network *netns.Namespace
+	// Forward lists loopback addresses, such as those of other API servers, that pods reach as this process does.
+	Forward []string
 }
 
 // Kubelet is a running node.

@@ -90,6 +90,9 @@ func (p *pod) connect() error {
 		return err
 	}
 	err = errors.Join(p.node.network.Attach(network, p.ip, nodeIP), network.Forward(p.node.apiServer))
+	for _, address := range p.node.options.Forward {
+		err = errors.Join(err, network.Forward(address))
+	}
 	for _, sysctl := range p.security().Sysctls {
 		err = errors.Join(err, network.Sysctl(sysctl.Name, sysctl.Value))
 	}
