@@ -158,6 +158,25 @@ func TestCrashAtAnyWriteOrphansNothing(t *testing.T) {
 	}
 }
 
+func TestTimedOutWriteIsNoSuccess(t *testing.T) {
+	a := startTerm(t, "late", Hooks{}, setOf(configMap("late", "1")))
+	a.await(v1alpha1.StateReady, "")
+	intercept(t, func(request *http.Request) error {
+		if strings.HasSuffix(request.URL.Path, "/late") {
+			return context.DeadlineExceeded
+		}
+		return nil
+	})
+	for _, sets := range [][]Set{{setOf(configMap("late", "2"))}, nil} {
+		a.Want(sets)
+		a.await(v1alpha1.StateError, "deadline exceeded")
+	}
+}
+
+func TestPanicIsAnErrorOfItsSet(t *testing.T) {
+	startTerm(t, "panic", Hooks{AfterRead: func(context.Context, *Pass) error { panic("bug") }}, setOf()).await(v1alpha1.StateError, "internal error: bug")
+}
+
 func TestUnreadableInventoryStopsAllWrites(t *testing.T) {
 	first := startTerm(t, "format", Hooks{}, setOf(configMap("format", "1")))
 	first.await(v1alpha1.StateReady, "")

@@ -3,10 +3,13 @@ package apply
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 )
@@ -85,6 +88,13 @@ func (p *pass) timeOut(result Result) (Result, time.Duration) {
 }
 
 func (p *pass) advance(ctx context.Context) (result Result, err error) {
+	// One Set's bug must not take the whole fleet's controller down.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+			log.FromContext(ctx).Error(err, "Observed a panic", "stack", string(debug.Stack()))
+		}
+	}()
 	if p.inventory, err = p.applier.readInventory(ctx, p.id, p.Set.Name); err != nil {
 		return Result{}, err
 	}

@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/transport"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
@@ -53,11 +52,7 @@ func (w *writer) applyAll(ctx context.Context, objects []client.Object) (live []
 		if w.Set.Chained && len(failed) > 0 || failed.HasAny(bound(object)...) {
 			continue
 		}
-		var result *unstructured.Unstructured
-		err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
-			result, err = w.apply(ctx, object)
-			return err
-		})
+		result, err := despiteConflicts(func() (*unstructured.Unstructured, error) { return w.apply(ctx, object) })
 		if err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", refOf(object), err))
 			failed.Insert(refOf(object).String())
@@ -114,11 +109,7 @@ func (w *writer) manifest(object client.Object) (*unstructured.Unstructured, err
 func (w *writer) deleteAll(ctx context.Context, objects []ref) (remaining []ref, _ error) {
 	var faults []error
 	for _, name := range slices.Backward(objects) {
-		var gone bool
-		err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
-			gone, err = w.deleteObject(ctx, name)
-			return err
-		})
+		gone, err := despiteConflicts(func() (bool, error) { return w.deleteObject(ctx, name) })
 		if err != nil {
 			faults = append(faults, fmt.Errorf("delete %s: %w", name, err))
 		}
@@ -164,4 +155,14 @@ func (w *writer) owns(live *unstructured.Unstructured) bool {
 
 func (w *writer) at(as dynamic.Interface, name ref) dynamic.ResourceInterface {
 	return as.Resource(w.applier.resource(name)).Namespace(name.Namespace)
+}
+
+// despiteConflicts stands in for client-go's RetryOnConflict, which takes a cancelled request for a success.
+func despiteConflicts[T any](attempt func() (T, error)) (result T, err error) {
+	for range 8 {
+		if result, err = attempt(); !apierrors.IsConflict(err) {
+			break
+		}
+	}
+	return result, err
 }
