@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -102,12 +104,13 @@ func TestEveryVersionCanBeListedAndResumedFrom(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := contents(snapshot)
-			if !maps.Equal(got, want) {
-				t.Fatalf("seed %d: the list at %d has %v, want %v", seed, version, got, want)
+			resumed := maps.Clone(want)
+			if replay(t, snapshot.Follow(), resumed); !maps.Equal(resumed, seen) {
+				t.Fatalf("seed %d: the watch from %d has %v, want %v", seed, version, resumed, seen)
 			}
-			if replay(t, snapshot.Follow(), got); !maps.Equal(got, seen) {
-				t.Fatalf("seed %d: the watch from %d has %v, want %v", seed, version, got, seen)
+			maps.DeleteFunc(want, func(_ Key, object *Object) bool { return !view.Shows(routes, object) })
+			if got := contents(snapshot); !maps.Equal(got, want) {
+				t.Fatalf("seed %d: the list at %d has %v, want %v", seed, version, got, want)
 			}
 		}
 	}
@@ -149,6 +152,21 @@ func TestForeignAndForgottenVersionsExpire(t *testing.T) {
 	if _, err := log.SnapshotAt(all, now-remembered); err != nil {
 		t.Errorf("a recent version: %v", err)
 	}
+}
+
+func TestOldChangesAreForgotten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		log := New()
+		first := log.Snapshot(all).Version()
+		for version := range 2 {
+			time.Sleep(2 * rememberedFor)
+			log.Put(routes, route(Key{"east", "a", "x"}, "1", version))
+		}
+		_, acrossBoth := log.SnapshotAt(all, first)
+		if _, acrossLast := log.SnapshotAt(all, first+1); !errors.Is(acrossBoth, ErrExpired) || acrossLast != nil {
+			t.Errorf("across both changes: %v; across the last: %v", acrossBoth, acrossLast)
+		}
+	})
 }
 
 func TestOpenWatchOutlastsTheHistoryButNotTheLagLimit(t *testing.T) {

@@ -1,6 +1,7 @@
 package eventlog
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -30,6 +31,8 @@ func (q *Query) selects(view View, object *Object) bool {
 type Snapshot struct {
 	objects *tree
 	start   Cursor
+	// present is set if the tenant's view has changed since the snapshot's version.
+	present *rescope
 }
 
 // Snapshot answers a query as of now.
@@ -58,7 +61,7 @@ func (l *Log) SnapshotAt(query Query, version uint64) (*Snapshot, error) {
 		case undone.rescope == nil:
 			store(snapshot.objects, undone.after, undone.before)
 		case undone.rescope.tenant == query.Tenant:
-			snapshot.start.view = undone.rescope.before
+			snapshot.start.view, snapshot.present = undone.rescope.before, cmp.Or(snapshot.present, undone.rescope)
 		}
 	}
 	snapshot.start.at, snapshot.start.version = history[0], version
@@ -68,11 +71,12 @@ func (l *Log) SnapshotAt(query Query, version uint64) (*Snapshot, error) {
 // Version returns the version that the snapshot shows.
 func (s *Snapshot) Version() uint64 { return s.start.version }
 
-// After yields, in order, the objects whose keys come after the given one. The zero key yields all.
+// After yields, in order, the objects whose keys come after the given one. The zero key yields all. An earlier
+// snapshot does not bring back what the tenant has lost since.
 func (s *Snapshot) After(key Key) iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
 		for object := range scan(s.objects, s.start.query.Range, key) {
-			if s.start.query.selects(s.start.view, object) && !yield(object) {
+			if s.shows(object) && !yield(object) {
 				return
 			}
 		}
@@ -81,10 +85,15 @@ func (s *Snapshot) After(key Key) iter.Seq[*Object] {
 
 // Get returns the object of that key if the query selects it, or nil.
 func (s *Snapshot) Get(key Key) *Object {
-	if object, _ := s.objects.Get(&Object{Key: key}); s.start.query.selects(s.start.view, object) {
+	if object, _ := s.objects.Get(&Object{Key: key}); s.shows(object) {
 		return object
 	}
 	return nil
+}
+
+func (s *Snapshot) shows(object *Object) bool {
+	query := &s.start.query
+	return query.selects(s.start.view, object) && (s.present == nil || query.selects(s.present.after, object))
 }
 
 // Follow returns a cursor for the changes after the snapshot.

@@ -4,13 +4,17 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/tidwall/btree"
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// remembered is the least number of a resource's changes across which a watch can resume or a list can be paged.
-const remembered = 4096
+// A watch can resume, and a list be paged, across this many of a resource's changes, if none is older than this.
+const (
+	remembered    = 8192
+	rememberedFor = 10 * time.Minute
+)
 
 type tree = btree.BTreeG[*Object]
 
@@ -27,6 +31,7 @@ type stream struct {
 type change struct {
 	version       uint64
 	position      int
+	time          time.Time
 	before, after *Object
 	rescope       *rescope
 	// next is set once, under the log's lock.
@@ -47,10 +52,11 @@ func newStream(version uint64) *stream {
 func (s *stream) last() *change { return s.history[len(s.history)-1] }
 
 func (s *stream) append(added *change) {
-	added.position = s.last().position + 1
+	added.position, added.time = s.last().position+1, time.Now()
 	s.last().next = added
-	if s.history = append(s.history, added); len(s.history) > 2*remembered {
-		s.history = slices.Clone(s.history[remembered:])
+	s.history = append(s.history, added)
+	for len(s.history) > remembered+1 || added.time.Sub(s.history[1].time) > rememberedFor {
+		s.history[0], s.history = nil, s.history[1:]
 	}
 	if s.waiting != nil {
 		close(s.waiting)
@@ -72,7 +78,7 @@ func (s *stream) since(version uint64) []*change {
 	if later == 0 {
 		return nil
 	}
-	return s.history[later-1:]
+	return slices.Clone(s.history[later-1:])
 }
 
 func store(objects *tree, before, after *Object) {

@@ -80,7 +80,7 @@ func (m *Mirror) startFeed(from *cluster, api *scope.API) *feed {
 	if kind := kinds.ByResource(api.Export.GroupResource); kind != nil && !kind.MetadataOnly {
 		started.informer = from.member.Informer(kind.GroupKind())
 	} else {
-		started.informer = from.member.Watch(ctx, registry.Query{Resource: api.Resource})
+		started.informer = from.member.Watch(ctx, registry.Query{Resource: api.Resource, FieldSelector: scope.WorthWatching(api.Export.GroupResource)})
 	}
 	go started.fill(ctx)
 	return started

@@ -2,17 +2,25 @@ package scope
 
 import (
 	"regexp"
-	"strings"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/apply"
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/publish"
 )
 
-var proxyName = regexp.MustCompile(`^fleetgate-[-a-z0-9]*-[0-9a-f]{12}($|-)`)
+var (
+	// proxyName matches the names that naming.Proxy starts.
+	proxyName = regexp.MustCompile(`^fleetgate-[-a-z0-9]*-[0-9a-f]{12}($|-)`)
+	// hiddenTypes are those of bundles, which hold other namespaces' keys, and of credentials of the member.
+	hiddenTypes = []corev1.SecretType{publish.SecretType, corev1.SecretTypeServiceAccountToken, corev1.SecretTypeBootstrapToken}
+)
 
 // IsReservedName reports whether a name has the form of those that fleetgate gives a proxy's objects.
 func IsReservedName(name string) bool { return proxyName.MatchString(name) }
@@ -20,12 +28,22 @@ func IsReservedName(name string) bool { return proxyName.MatchString(name) }
 // IsFleetgates reports whether fleetgate keeps an object, which tenants then may not write.
 func IsFleetgates(object kinds.Object) bool {
 	_, ofProxy := object.GetLabels()[v1alpha1.ProxyLabel]
-	_, applied := object.GetLabels()["fleetgate.dev/set"]
+	_, applied := object.GetLabels()[apply.SetLabel]
 	return ofProxy || applied || IsReservedName(object.GetName())
 }
 
-// isSecretOfOthers picks out bundles, which hold other namespaces' keys, and tokens, which are credentials of the member.
-func isSecretOfOthers(resource schema.GroupResource, object kinds.Object) bool {
+// WorthWatching returns a field selector that leaves out objects which no tenant sees. Bundles are large and busy.
+func WorthWatching(resource schema.GroupResource) string {
+	var terms []fields.Selector
+	if resource == kinds.Secret.GroupResource() {
+		for _, hidden := range hiddenTypes {
+			terms = append(terms, fields.OneTermNotEqualSelector("type", string(hidden)))
+		}
+	}
+	return fields.AndSelectors(terms...).String()
+}
+
+func isHiddenSecret(resource schema.GroupResource, object kinds.Object) bool {
 	if resource != kinds.Secret.GroupResource() {
 		return false
 	}
@@ -34,6 +52,5 @@ func isSecretOfOthers(resource schema.GroupResource, object kinds.Object) bool {
 		return true
 	}
 	kind, _, _ := unstructured.NestedString(secret.Object, "type")
-	return kind == string(corev1.SecretTypeServiceAccountToken) || kind == string(corev1.SecretTypeBootstrapToken) ||
-		strings.HasPrefix(kind, v1alpha1.GroupVersion.Group+"/") || IsFleetgates(object)
+	return slices.Contains(hiddenTypes, corev1.SecretType(kind)) || IsFleetgates(object)
 }

@@ -58,7 +58,7 @@ func (v *View) Owns(cluster, namespace string) bool {
 func (v *View) Shows(resource schema.GroupVersionResource, object *eventlog.Object) bool {
 	api := v.APIs[resource]
 	return api != nil && v.reaches(api, object) && api.Selector.Matches(labels.Set(object.Value.GetLabels())) &&
-		!isSecretOfOthers(resource.GroupResource(), object.Value)
+		!isHiddenSecret(resource.GroupResource(), object.Value)
 }
 
 func (v *View) reaches(api *API, object *eventlog.Object) bool {

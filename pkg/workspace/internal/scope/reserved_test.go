@@ -1,0 +1,26 @@
+package scope
+
+import (
+	"strings"
+	"testing"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/naming"
+	"fleetgate.dev/fleetgate/pkg/internal/publish"
+)
+
+func TestEveryNameOfAProxyIsReservedAndUsersNamesAreNot(t *testing.T) {
+	for _, name := range []string{"a", "1", "a.b-c", strings.Repeat("x-", 100) + "x"} {
+		proxy := bundle.Proxy{Kind: bundle.Gateway, Namespace: "shop", Name: name}
+		for _, generated := range []string{naming.Proxy(proxy), naming.Report(proxy), publish.HeadName(proxy)} {
+			if !IsReservedName(generated) {
+				t.Errorf("%s is not reserved", generated)
+			}
+		}
+	}
+	for _, name := range []string{"fleetgate", "fleetgate-demo-tls", "cart-0123456789ab"} {
+		if IsReservedName(name) {
+			t.Errorf("%s is reserved", name)
+		}
+	}
+}
