@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
@@ -23,14 +22,12 @@ func (s statusClient) Cached(kind *kinds.Kind, namespace, name string) kinds.Obj
 	return s.member.Informer(kind.GroupKind()).Get(namespace, name)
 }
 
-func (s statusClient) PatchStatus(ctx context.Context, object kinds.Object, fieldManager string, patch []byte) (string, error) {
-	result := kinds.Of(object).New()
-	result.SetNamespace(object.GetNamespace())
-	result.SetName(object.GetName())
-	// An older CRD drops the fields that it does not know. That needs no warning.
-	err := s.member.GetClient().Status().Patch(ctx, result, client.RawPatch(types.JSONPatchType, patch),
-		client.FieldOwner(fieldManager), client.FieldValidation(metav1.FieldValidationIgnore))
-	return result.GetResourceVersion(), err
+func (s statusClient) UpdateStatus(ctx context.Context, object kinds.Object, fieldManager string) (string, error) {
+	sent := object.DeepCopyObject().(client.Object)
+	// The cache holds only some of the entries. With none, the API server keeps its own.
+	sent.SetManagedFields(nil)
+	err := s.member.GetClient().Status().Update(ctx, sent, client.FieldOwner(fieldManager))
+	return sent.GetResourceVersion(), err
 }
 
 func (s statusClient) Announce(ctx context.Context, object kinds.Object, notice reconciler.Notice) error {

@@ -2,13 +2,10 @@ package status
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"sync"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -17,19 +14,15 @@ import (
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-const (
-	workers      = 4
-	writeTimeout = 30 * time.Second
-	// cacheLag is how long to wait for a write to show in the cache before trusting the cache again.
-	cacheLag = time.Second
-)
+const workers = 4
 
 // Cluster is what a Writer needs of a member.
 type Cluster interface {
 	// Cached returns an object from the cache, or nil.
 	Cached(kind *kinds.Kind, namespace, name string) kinds.Object
-	// PatchStatus sends a JSON patch to an object's status, and returns the object's new resourceVersion.
-	PatchStatus(ctx context.Context, object kinds.Object, fieldManager string, patch []byte) (string, error)
+	// UpdateStatus stores an object's status if its resourceVersion is current, and returns the new one. It must not
+	// change the object.
+	UpdateStatus(ctx context.Context, object kinds.Object, fieldManager string) (string, error)
 	// Announce makes sure that there is an Event for a notice.
 	Announce(ctx context.Context, object kinds.Object, notice reconciler.Notice) error
 }
@@ -134,48 +127,6 @@ func (w *Writer) next(ctx context.Context) bool {
 	return true
 }
 
-func (w *Writer) sync(ctx context.Context, k key) (err error) {
-	defer recovered(&err)
-	object := w.cluster.Cached(k.kind, k.namespace, k.name)
-	if object == nil {
-		w.remember(k, memo{})
-		return nil
-	}
-	output, known, due := w.lookUp(k)
-	want := output.Status(k.ref())
-	if !due || want != nil && (want.UID != object.GetUID() || want.Generation != object.GetGeneration()) {
-		return nil // A later Update brings the object back.
-	}
-	defer func() { w.remember(k, known) }()
-
-	merged, differs := Merger{ControllerName: w.controller, Output: output, Now: metav1.Now().Rfc3339Copy()}.Merge(object)
-	switch version := object.GetResourceVersion(); {
-	case version == known.before && version != known.after:
-		known.before = ""
-		w.queue.AddAfter(k, cacheLag)
-		return nil
-	case !differs:
-		known = memo{announced: known.announced}
-	case version == known.after && want == known.want:
-		return nil // The member's CRD is older than ours, and prunes the field that differs.
-	}
-	// Conditions say all that the Events do, so those are only for the moment of change.
-	if (differs || k.kind == kinds.Ingress) && want != known.announced {
-		if known.announced, err = w.announce(ctx, object, want); err != nil && !differs {
-			return err
-		}
-	}
-	if !differs {
-		return nil
-	}
-	after, writeErr := w.write(ctx, merged)
-	if writeErr != nil {
-		return writeErr
-	}
-	known.want, known.before, known.after = want, object.GetResourceVersion(), after
-	return err
-}
-
 // lookUp returns what is known of an object, and false if its status has to wait for a publication.
 func (w *Writer) lookUp(k key) (reconciler.Output, memo, bool) {
 	w.mu.Lock()
@@ -199,43 +150,4 @@ func (w *Writer) remember(k key, known memo) {
 	} else {
 		w.memos[k] = known
 	}
-}
-
-// write stores an object's status, if the object still has the resourceVersion that it was read with. A patch touches
-// nothing else, whatever the cache has trimmed, and suits every version that a member may serve.
-func (w *Writer) write(ctx context.Context, object kinds.Object) (string, error) {
-	type operation struct {
-		Op    string `json:"op"`
-		Path  string `json:"path"`
-		Value any    `json:"value"`
-	}
-	patch, err := json.Marshal([]operation{
-		{"replace", "/metadata/resourceVersion", object.GetResourceVersion()},
-		{"add", "/status", statusOf(object)},
-	})
-	if err != nil {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	version, err := w.cluster.PatchStatus(ctx, object, fieldManager(w.controller), patch)
-	if err == nil {
-		w.metrics.Writes.Inc()
-	}
-	return version, err
-}
-
-// announce makes an Event of each notice. It returns the status if there were any, and all now have their Events.
-func (w *Writer) announce(ctx context.Context, object kinds.Object, want *reconciler.Status) (*reconciler.Status, error) {
-	if want == nil || len(want.Notices) == 0 {
-		return nil, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	for _, notice := range want.Notices {
-		if err := w.cluster.Announce(ctx, object, notice); err != nil {
-			return nil, err
-		}
-	}
-	return want, nil
 }

@@ -2,7 +2,6 @@ package status
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -86,10 +85,9 @@ func (b *bench) Cached(_ *kinds.Kind, _, name string) kinds.Object {
 	return b.objects[name]
 }
 
-func (b *bench) PatchStatus(_ context.Context, object kinds.Object, _ string, patch []byte) (string, error) {
-	var operations []struct{ Value json.RawMessage }
+func (b *bench) UpdateStatus(_ context.Context, object kinds.Object, _ string) (string, error) {
 	stored := object.DeepCopyObject().(kinds.Object)
-	if err := errors.Join(json.Unmarshal(patch, &operations), json.Unmarshal(operations[1].Value, statusOf(stored)), b.admit(stored)); err != nil {
+	if err := b.admit(stored); err != nil {
 		return "", err
 	}
 	version, _ := strconv.Atoi(object.GetResourceVersion())
