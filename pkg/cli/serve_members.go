@@ -20,15 +20,16 @@ import (
 // membersPart connects to the members, and decides which of them this process writes to.
 type membersPart struct {
 	allowedCommands []string
+	inventories     inventoryFlags
 }
 
 func (p *membersPart) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&p.allowedCommands, "allow-exec", nil, "A `COMMAND` that members' kubeconfigs on the hub may run for credentials; may be repeated")
+	p.inventories.register(flags)
 }
 
 func (p *membersPart) setUp(_ context.Context, s *server) error {
-	log := s.manager.GetLogger()
-	s.registry = registry.New(registry.Options{Scheme: s.manager.GetScheme(), Logger: log})
+	s.registry = registry.New(registry.Options{Scheme: s.manager.GetScheme(), Logger: s.manager.GetLogger()})
 	static, err := addStaticMembers(s.registry, s.options.members)
 	if err != nil {
 		return err
@@ -36,22 +37,31 @@ func (p *membersPart) setUp(_ context.Context, s *server) error {
 	if s.fleet, err = mcmanager.WithMultiCluster(s.manager, s.registry); err != nil {
 		return err
 	}
+	if err := addOwnership(s); err != nil {
+		return err
+	}
+	plugins, err := p.inventories.setUp(s)
+	if err != nil || s.hub == nil {
+		return err
+	}
+	return s.hub.AddMemberClusters(hub.MemberOptions{AllowedCommands: slices.Concat(p.allowedCommands, plugins), Static: static})
+}
 
-	options := ownership.Options{Identity: ownership.NewIdentity(), Logger: log}
+// addOwnership adds the campaigns for the members' Leases and, with a hub, for the hub's.
+func addOwnership(s *server) (err error) {
+	options := ownership.Options{Identity: ownership.NewIdentity(), Logger: s.manager.GetLogger()}
 	if s.hubConfig != nil {
 		if options.Replicas, err = addReplicas(s, options.Identity); err != nil {
 			return err
 		}
 	}
 	s.owner = ownership.New(options)
-	err = errors.Join(s.fleet.Add(s.owner), metrics.Registry.Register(s.owner), metrics.Registry.Register(s.registry.Collector()))
-	if err != nil || s.hubConfig == nil {
-		return err
+	if s.hubConfig != nil {
+		if s.hub, err = hub.NewBase(s.manager, s.registry, s.owner, options.Replicas); err != nil {
+			return err
+		}
 	}
-	if s.hub, err = hub.NewBase(s.manager, s.registry, s.owner, options.Replicas); err != nil {
-		return err
-	}
-	return s.hub.AddMemberClusters(hub.MemberOptions{AllowedCommands: p.allowedCommands, Static: static})
+	return errors.Join(s.fleet.Add(s.owner), metrics.Registry.Register(s.owner), metrics.Registry.Register(s.registry.Collector()))
 }
 
 func addReplicas(s *server, identity string) (*ownership.Replicas, error) {

@@ -180,7 +180,7 @@ func (m *Member) getJSON(ctx context.Context, path, accept string, into any) err
 	if err != nil {
 		return err
 	}
-	result := client.Get().AbsPath(path).SetHeader("Accept", accept).Do(ctx)
+	result := client.Get().AbsPath(path).SetHeader("Accept", accept).MaxRetries(requestRetries).Do(ctx)
 	if err := result.Error(); err != nil {
 		return err
 	}

@@ -21,8 +21,12 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/notify"
 )
 
-// requestTimeout bounds a request for something small.
-const requestTimeout = 10 * time.Second
+const (
+	// requestTimeout bounds a request for something small.
+	requestTimeout = 10 * time.Second
+	// requestRetries rides out a broken connection or a 429. client-go's ten would hide an outage for as many seconds.
+	requestRetries = 1
+)
 
 // Member is one connection to a member cluster, with its informers. It is a controller-runtime cluster.Cluster.
 type Member struct {

@@ -58,6 +58,7 @@ func (s *source) request(accept string, options metav1.ListOptions) *rest.Reques
 		NamespaceIfScoped(s.query.Namespace, s.query.Namespace != "").
 		Resource(s.query.Resource.Resource).
 		SetHeader("Accept", accept).
+		MaxRetries(requestRetries).
 		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
 }
 

@@ -78,8 +78,8 @@ func (l *Leave) find(ctx context.Context) error {
 	if ignoreAbsent(err) != nil {
 		return fmt.Errorf("reach the hub at %s: %w", l.Hub.Host, err)
 	}
-	if source := cluster.Labels[InventoryLabel]; source != "" {
-		return fmt.Errorf("the member %s comes from the inventory %s, and would come back; remove or deselect it there", l.Name, source)
+	if source := cluster.Labels[InventoryLabel]; source != "" && !l.Force {
+		return fmt.Errorf("the member %s comes from the inventory %s, and would come back; deselect it there or, if serve no longer follows that inventory, use --force", l.Name, source)
 	}
 	if err == nil {
 		l.cluster, secret.Name = cluster, cluster.Spec.KubeconfigSecretRef.Name

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/publish"
 )
 
 const (
@@ -40,7 +41,11 @@ func purge(ctx context.Context, member client.Client) (deleted int, err error) {
 	for _, made := range purgeable {
 		var list metav1.PartialObjectMetadataList
 		list.SetGroupVersionKind(schema.FromAPIVersionAndKind(made.apiVersion, made.kind+"List"))
-		if err := member.List(ctx, &list, client.HasLabels{made.label}); ignoreAbsent(err) != nil {
+		options := []client.ListOption{client.HasLabels{made.label}}
+		if made.label == v1alpha1.ProxyLabel {
+			options = append(options, client.MatchingFields{"type": string(publish.SecretType)})
+		}
+		if err := member.List(ctx, &list, options...); ignoreAbsent(err) != nil {
 			return deleted, fmt.Errorf("list the kind %s: %w", made.kind, err)
 		}
 		for i := range list.Items {
