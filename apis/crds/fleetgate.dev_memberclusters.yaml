@@ -94,12 +94,17 @@ spec:
                 required:
                 - name
                 type: object
+              local:
+                description: Local says that the member is the hub itself, and is
+                  reached with the credential that serve has for the hub.
+                type: boolean
               suspend:
                 description: Suspend stops all writes to the member. It is still read.
                 type: boolean
-            required:
-            - kubeconfigSecretRef
             type: object
+            x-kubernetes-validations:
+            - message: 'set either kubeconfigSecretRef or local: true'
+              rule: has(self.kubeconfigSecretRef) != (has(self.local) && self.local)
           status:
             description: MemberClusterStatus is what fleetgate last saw of a member.
             properties:

@@ -31,11 +31,17 @@ type MemberCluster struct {
 }
 
 // MemberClusterSpec says how to reach a member, and whether to write to it.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.kubeconfigSecretRef) != (has(self.local) && self.local)",message="set either kubeconfigSecretRef or local: true"
 type MemberClusterSpec struct {
 	// KubeconfigSecretRef names the Secret, in the hub's fleetgate-system, that holds the member's kubeconfig. The
 	// kubeconfig must be self-contained: it may name no file and no auth-provider, and only a command that serve allows.
-	// +required
-	KubeconfigSecretRef KubeconfigSecretRef `json:"kubeconfigSecretRef"`
+	// +optional
+	KubeconfigSecretRef KubeconfigSecretRef `json:"kubeconfigSecretRef,omitzero"`
+
+	// Local says that the member is the hub itself, and is reached with the credential that serve has for the hub.
+	// +optional
+	Local bool `json:"local,omitempty"`
 
 	// Suspend stops all writes to the member. It is still read.
 	// +optional

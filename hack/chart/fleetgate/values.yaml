@@ -16,6 +16,14 @@ localMember:
   name: local
   labels: {}
 
+# Makes members of the clusters that other systems list on the hub. Whoever can write those objects can add members.
+inventory:
+  # The namespaces to read, or ["*"].
+  namespaces: []
+  clusterAPI: {enabled: false, selector: ""}
+  # providerFile is a path in the pod, which also needs the plugins that the file names.
+  clusterProfile: {enabled: false, selector: "", providerFile: ""}
+
 controllerName: fleetgate.dev/dwara
 ingressClass: fleetgate
 log:

@@ -96,7 +96,7 @@ func (c *memberClusters) Reconcile(ctx context.Context, request reconcile.Reques
 	if !mine {
 		return reconcile.Result{}, nil
 	}
-	if fault == nil && membership.RenewalDue(secret, time.Now()) {
+	if secret != nil && membership.RenewalDue(secret, time.Now()) {
 		c.renew(member, secret)
 	}
 	if err := c.writeStatus(ctx, member, fault); err != nil {
@@ -114,7 +114,19 @@ func (c *memberClusters) connect(ctx context.Context, member *v1alpha1.MemberClu
 		return nil, &credentialFault{reasonNameTaken, fmt.Sprintf("serve was started with --member %s; remove that flag or this object", member.Name)}
 	}
 	c.Owner.Pause(member.Name, !mine || member.Spec.Suspend)
+	if !member.Spec.Local {
+		return c.connectBySecret(ctx, member)
+	}
+	if known, _ := c.digests.Swap(member.Name, hubItself{}); known != (hubItself{}) {
+		c.Registry.Set(member.Name, c.Manager.GetConfig())
+	}
+	return nil, nil
+}
 
+// hubItself takes the place of a digest for a local member.
+type hubItself struct{}
+
+func (c *memberClusters) connectBySecret(ctx context.Context, member *v1alpha1.MemberCluster) (*corev1.Secret, *credentialFault) {
 	ref := member.Spec.KubeconfigSecretRef
 	key := client.ObjectKey{Namespace: v1alpha1.SystemNamespace, Name: ref.Name}
 	fault := func(reason string, err error) *credentialFault {

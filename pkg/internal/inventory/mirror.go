@@ -107,7 +107,7 @@ func (f *Follower) keep(ctx context.Context, object client.Object, cluster *list
 		copyLabels(&member.ObjectMeta, object.GetLabels())
 		metav1.SetMetaDataLabel(&member.ObjectMeta, membership.InventoryLabel, f.source.name)
 		metav1.SetMetaDataAnnotation(&member.ObjectMeta, originAnnotation, origin)
-		member.Spec.KubeconfigSecretRef = v1alpha1.KubeconfigSecretRef{Name: secret.Name}
+		member.Spec.KubeconfigSecretRef, member.Spec.Local = v1alpha1.KubeconfigSecretRef{Name: secret.Name}, false
 		return nil
 	})
 	if err != nil {

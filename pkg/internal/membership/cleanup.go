@@ -58,6 +58,9 @@ func (l *Leave) memberClient() (client.Client, error) {
 	if l.Member != nil {
 		return newClient(l.Member, l.Timeout)
 	}
+	if l.cluster != nil && l.cluster.Spec.Local {
+		return newClient(l.Hub, l.Timeout)
+	}
 	if l.secret == nil {
 		return nil, errors.New("the hub has no credential for it")
 	}

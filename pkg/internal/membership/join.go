@@ -170,7 +170,7 @@ func (j *Join) register(ctx context.Context, secret *corev1.Secret) error {
 			}
 			maps.Copy(member.Labels, j.Labels)
 			metav1.SetMetaDataAnnotation(&member.ObjectMeta, clusterIDAnnotation, j.clusterID)
-			member.Spec.KubeconfigSecretRef = secretRef(j.Name)
+			member.Spec.KubeconfigSecretRef, member.Spec.Local = secretRef(j.Name), false
 			return nil
 		})
 		return err

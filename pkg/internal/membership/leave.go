@@ -84,6 +84,9 @@ func (l *Leave) find(ctx context.Context) error {
 	if err == nil {
 		l.cluster, secret.Name = cluster, cluster.Spec.KubeconfigSecretRef.Name
 	}
+	if cluster.Spec.Local {
+		return nil
+	}
 	err = l.hub.Get(ctx, client.ObjectKeyFromObject(secret), secret)
 	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("hub: %w", err)

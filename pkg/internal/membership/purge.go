@@ -9,31 +9,27 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	applied "fleetgate.dev/fleetgate/pkg/internal/apply"
 	"fleetgate.dev/fleetgate/pkg/internal/publish"
-)
-
-const (
-	setLabel       = "fleetgate.dev/set"
-	inventoryLabel = "fleetgate.dev/inventory"
 )
 
 // purgeable lists the kinds that serve makes in a member, each with the label that marks its own. Pods go before what they
 // read, and the records of what was made go last.
 var purgeable = []struct{ apiVersion, kind, label string }{
-	{"apps/v1", "Deployment", setLabel},
-	{"policy/v1", "PodDisruptionBudget", setLabel},
-	{"v1", "Service", setLabel},
-	{"gateway.networking.k8s.io/v1", "GatewayClass", setLabel},
-	{"networking.k8s.io/v1", "IngressClass", setLabel},
-	{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", setLabel},
-	{"rbac.authorization.k8s.io/v1", "RoleBinding", setLabel},
-	{"rbac.authorization.k8s.io/v1", "ClusterRole", setLabel},
-	{"rbac.authorization.k8s.io/v1", "Role", setLabel},
-	{"v1", "ServiceAccount", setLabel},
-	{"v1", "Secret", setLabel},
+	{"apps/v1", "Deployment", applied.SetLabel},
+	{"policy/v1", "PodDisruptionBudget", applied.SetLabel},
+	{"v1", "Service", applied.SetLabel},
+	{"gateway.networking.k8s.io/v1", "GatewayClass", applied.SetLabel},
+	{"networking.k8s.io/v1", "IngressClass", applied.SetLabel},
+	{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", applied.SetLabel},
+	{"rbac.authorization.k8s.io/v1", "RoleBinding", applied.SetLabel},
+	{"rbac.authorization.k8s.io/v1", "ClusterRole", applied.SetLabel},
+	{"rbac.authorization.k8s.io/v1", "Role", applied.SetLabel},
+	{"v1", "ServiceAccount", applied.SetLabel},
+	{"v1", "Secret", applied.SetLabel},
 	{"v1", "Secret", v1alpha1.ProxyLabel},
-	{"v1", "ConfigMap", setLabel},
-	{"v1", "ConfigMap", inventoryLabel},
+	{"v1", "ConfigMap", applied.SetLabel},
+	{"v1", "ConfigMap", applied.InventoryLabel},
 }
 
 // purge deletes all that serve has made in a member, namespaces aside, and returns the number of objects.

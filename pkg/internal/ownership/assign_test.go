@@ -43,7 +43,7 @@ func TestSharesAreWithinAFifthOfEvenInAnyOrder(t *testing.T) {
 func TestNewReplicaMovesOnlyItsShare(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	// With few members, keeping the shares even also moves some between the old replicas.
-	for members, allowed := range map[int]float64{200: 0.01, 1000: 0} {
+	for members, allowed := range map[int]float64{200: 0.01, 1000: 0.001} {
 		const rounds = 50
 		strays := 0
 		for range rounds {

@@ -22,6 +22,17 @@ func (w *world) awaitGone(name string) {
 	})
 }
 
+// grant gives serve the rights that the chart grants with these values.
+func (w *world) grant(values string) {
+	w.t.Helper()
+	helm, err := fleet.Tool("helm")
+	must(w.t, err)
+	rendered, err := fleet.Run(fleet.Command(w.t.Context(), helm, "template", "fleetgate", fleet.Chart(),
+		"--namespace=fleetgate-system", "--show-only=templates/inventory.yaml", "--set="+values))
+	must(w.t, err)
+	must(w.t, w.hub.Apply(w.t.Context(), rendered.Stdout))
+}
+
 func TestClusterAPISecretsBecomeMembers(t *testing.T) {
 	w := newWorld(t)
 	secret := func(namespace, name, cluster, fleetLabel string) *corev1.Secret {
@@ -38,6 +49,7 @@ func TestClusterAPISecretsBecomeMembers(t *testing.T) {
 	secret("default", "west-ca", "west", "edge")
 	secret("default", "south-kubeconfig", "south", "other")
 	secret("kube-system", "north-kubeconfig", "north", "edge")
+	w.grant("inventory.clusterAPI.enabled=true,inventory.namespaces={default,kube-public}")
 	w.serve("--cluster-api-selector=fleet=edge", "--inventory-namespace=default", "--inventory-namespace=kube-public")
 	member := w.publishing("east")
 	for _, name := range []string{"west", "south", "north"} {
@@ -68,6 +80,7 @@ func TestClusterProfilesBecomeMembers(t *testing.T) {
 	plugin, providers := w.plugin(), filepath.Join(t.TempDir(), "providers.json")
 	must(t, os.WriteFile(providers, fmt.Appendf(nil, `{"providers": [{"name": "test", "execConfig": {
 		"apiVersion": "client.authentication.k8s.io/v1", "command": %q, "args": ["first"], "provideClusterInfo": true}}]}`, plugin), 0o600))
+	w.grant("inventory.clusterProfile.enabled=true,inventory.namespaces={*},inventory.clusterProfile.providerFile=" + providers)
 	server := w.serve("--clusterprofile-selector=", "--clusterprofile-provider-file="+providers, "--inventory-namespace=*")
 	fleet.Eventually(t, func() error {
 		return check(strings.Contains(server.Output(), "Cannot read the inventory"), "the missing CRD is not reported")

@@ -1,6 +1,7 @@
 package members_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -71,6 +72,17 @@ func TestJoinInstallsTheCRDsOnAClusterThatIsItsOwnHub(t *testing.T) {
 	w.serve()
 	w.publishing("self")
 	w.run("leave", "self")
+
+	t.Log("a local member needs no Secret")
+	const local = "{apiVersion: fleetgate.dev/v1alpha1, kind: MemberCluster, metadata: {name: local}, spec: {%s}}"
+	for _, spec := range []string{"", "local: false", "local: true, kubeconfigSecretRef: {name: a}"} {
+		if err := w.hub.Apply(t.Context(), "---\n"+fmt.Sprintf(local, spec)); err == nil || !strings.Contains(err.Error(), "set either") {
+			t.Errorf("spec {%s} gave %v", spec, err)
+		}
+	}
+	must(t, w.hub.Apply(t.Context(), "---\n"+fmt.Sprintf(local, "local: true")))
+	w.publishing("local")
+	w.run("leave", "local", "--purge")
 }
 
 func TestRefusedJoinChangesNothing(t *testing.T) {

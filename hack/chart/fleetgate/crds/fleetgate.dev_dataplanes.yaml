@@ -980,6 +980,14 @@ spec:
                 description: Agent configures the container that owns the HTTP and
                   TLS ports and writes dwara's configs.
                 properties:
+                  args:
+                    description: Args are further flags of "fleetgate agent", such
+                      as --trusted-proxies=10.0.0.0/8.
+                    items:
+                      pattern: ^--[a-z]
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                   env:
                     description: Env adds environment variables. A change to a Secret's
                       or ConfigMap's key that it names rolls the pods.

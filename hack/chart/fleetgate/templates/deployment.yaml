@@ -56,6 +56,18 @@ spec:
         - --workspace-tls-ca-file=/etc/fleetgate/tls/{{ . }}
         {{- end }}
         {{- end }}
+        {{- with .Values.inventory }}
+        {{- range .namespaces }}
+        - {{ print "--inventory-namespace=" . | quote }}
+        {{- end }}
+        {{- if .clusterAPI.enabled }}
+        - {{ print "--cluster-api-selector=" .clusterAPI.selector | quote }}
+        {{- end }}
+        {{- if .clusterProfile.enabled }}
+        - {{ print "--clusterprofile-selector=" .clusterProfile.selector | quote }}
+        - {{ print "--clusterprofile-provider-file=" (required "inventory.clusterProfile.providerFile must be set" .clusterProfile.providerFile) | quote }}
+        {{- end }}
+        {{- end }}
         {{- range .Values.extraArgs }}
         - {{ quote . }}
         {{- end }}
