@@ -160,6 +160,11 @@ func TestNoMistakeDeletesALoadBalancer(t *testing.T) {
 	p.patchSpec("GatewayConfig public", `{"clusterSelector":{"matchLabels":null}}`)
 	p.awaitState("Dataplane default", "east", v1alpha1.StateProcessing, "")
 
+	p.patchSpec("GatewayConfig public", `{"ingressClass":{"gateway":"shop/typo"}}`)
+	p.awaitState("GatewayConfig public", "east", v1alpha1.StateDeletionPending, "still used by Ingress shop/cart")
+	expectKept("merging into a Gateway that does not exist")
+	p.patchSpec("GatewayConfig public", `{"ingressClass":null}`)
+
 	for _, object := range []string{"Dataplane default", "GatewayConfig public"} {
 		p.remove(object)
 		p.awaitReady(object, "DeletionPending", "east: still used by Gateway shop/edge, Ingress shop/cart")

@@ -4,9 +4,19 @@
 package e2e
 
 import (
+	"log"
 	"testing"
 
 	"fleetgate.dev/fleetgate/test/internal/fleet"
+	"fleetgate.dev/fleetgate/test/internal/netns"
 )
 
-func TestMain(m *testing.M) { fleet.Main(m) }
+func TestMain(m *testing.M) {
+	// Only the tests that run pods need namespaces, and they fail by themselves without.
+	if !fleet.OnKind() {
+		if err := netns.Elevate(); err != nil {
+			log.Print(err)
+		}
+	}
+	fleet.Main(m)
+}

@@ -59,7 +59,7 @@ func TestKubeconfigWorksInTheWorkspaceAlone(t *testing.T) {
 	}
 	review := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: config.BearerToken, Audiences: []string{"fleetgate.dev/workspace"}}}
 	p.must(p.Hub.Client.Create(ctx, review))
-	if got := review.Status.User.Username; got != "system:serviceaccount:"+shopViewerAccount {
+	if got := review.Status.User.Username; got != "system:serviceaccount:fleetgate-system:tenant-shop-viewer" {
 		t.Errorf("the token is that of %q", got)
 	}
 

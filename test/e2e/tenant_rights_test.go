@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	shopEditorAccount = "fleetgate-system:tenant-shop-editor"
-	shopViewerAccount = "fleetgate-system:tenant-shop-viewer"
+	shopEditorAccount = "fleetgate-system:workspace-shop-editor"
+	shopViewerAccount = "fleetgate-system:workspace-shop-viewer"
 	createRouteIn     = "create httproutes.gateway.networking.k8s.io "
 )
 
@@ -49,8 +49,8 @@ func TestTenantRightsFollowItsScope(t *testing.T) {
 	p.apply(p.Hub, p.object("Tenant", "young", "{clusterSelector: {}, namespaces: {names: [shop]}, hostnames: [shop.example.com]}"))
 	p.awaitReady("Tenant young", "HostnameConflict", "older Tenant shop")
 	p.awaitState("Tenant young", "east", v1alpha1.StateError, "namespace shop belongs to the older Tenant shop")
-	p.awaitRight(east, "fleetgate-system:tenant-young-editor", createRouteIn+"shop", false)
-	p.awaitRight(west, "fleetgate-system:tenant-young-editor", createRouteIn+"shop", true)
+	p.awaitRight(east, "fleetgate-system:workspace-young-editor", createRouteIn+"shop", false)
+	p.awaitRight(west, "fleetgate-system:workspace-young-editor", createRouteIn+"shop", true)
 	p.remove("Tenant young")
 
 	t.Log("the tenant moves to another cluster and export")
@@ -128,6 +128,23 @@ spec:
 	}
 	p.patchSpec("Tenant shop", `{"exports":["widgets","rival"]}`)
 	p.awaitReady("Tenant shop", "ExportConflict", "widgets and rival claim widgets.example.com")
+}
+
+func TestHubAsItsOwnMemberGetsTenantsAndClasses(t *testing.T) {
+	p := newPlatform(t)
+	p.must(p.Join(t.Context(), "self", p.Hub.Kubeconfig))
+	p.apply(p.Hub, p.namespace("shop", ""), p.object("Tenant", "shop", "{clusterSelector: {}, namespaces: {names: [shop]}}"),
+		p.object("Dataplane", "default", "{image: dwara}"),
+		p.object("GatewayConfig", "public", "{clusterSelector: {}, dataplane: default, serviceAccountName: deployer}"))
+	p.serve()
+	p.awaitReady("Tenant shop", "Ready", "1 of 1")
+	p.awaitRight(p.Hub, shopEditorAccount, "create ingresses.networking.k8s.io shop", true)
+	p.awaitRight(p.Hub, "fleetgate-system:tenant-shop-editor", "create ingresses.networking.k8s.io shop", false)
+
+	t.Log("the GatewayConfig's account needs rights; the Gateway API, which this cluster lacks, is not needed")
+	p.awaitState("GatewayConfig public", "self", v1alpha1.StateError, `fleetgate-system:deployer" cannot patch resource "ingressclasses"`)
+	p.kubectl(p.Hub, "create", "clusterrolebinding", "deployer", "--clusterrole=cluster-admin", "--serviceaccount=fleetgate-system:deployer")
+	p.awaitState("GatewayConfig public", "self", v1alpha1.StateProcessing, "Deployment fleetgate-proxies/")
 }
 
 func TestHubRefusesMalformedObjects(t *testing.T) {

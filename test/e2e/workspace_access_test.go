@@ -236,7 +236,7 @@ func (w *workspaces) headersDoNotChangeWhoActs(t *testing.T) {
 	viewer.do(t, http.MethodGet, "east", shopRoutes+"/cart", "",
 		"X-Remote-User", "smuggled", "X-Remote-Group", "smuggled", "Cookie", "smuggled", "Connection", "Impersonate-User, Authorization").want(t, http.StatusOK)
 	header := <-seen
-	if sent := fmt.Sprint(header); header.Get("Impersonate-User") != "system:serviceaccount:fleetgate-system:tenant-shop-viewer" ||
+	if sent := fmt.Sprint(header); header.Get("Impersonate-User") != "system:serviceaccount:fleetgate-system:workspace-shop-viewer" ||
 		strings.Contains(sent, "smuggled") || strings.Contains(sent, viewer.config.BearerToken) || len(seen) > 0 {
 		t.Errorf("the member got a request as %q with the caller's own headers, or %d more", header.Get("Impersonate-User"), len(seen))
 	}

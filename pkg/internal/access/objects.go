@@ -22,7 +22,7 @@ import (
 func objects(tenant string, namespaces []string, resources []exports.Resource) []client.Object {
 	var all []client.Object
 	for _, role := range tenancy.Roles() {
-		account := tenancy.ServiceAccount(tenant, role)
+		account := tenancy.MemberAccount(tenant, role)
 		all = append(all, &corev1.ServiceAccount{
 			TypeMeta:                     metav1.TypeMeta{APIVersion: "v1", Kind: "ServiceAccount"},
 			ObjectMeta:                   metav1.ObjectMeta{Namespace: v1alpha1.SystemNamespace, Name: account},

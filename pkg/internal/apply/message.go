@@ -56,22 +56,38 @@ func Worst(results []Result) Result {
 var unheld = regexp.MustCompile(`(?s)^(.*?): .*user "([^"]*)".* is attempting to grant RBAC permissions not currently held:\n(.*)`)
 
 // explain words a pass's errors for a hub object's status.
-func explain(err error) string { return Join(causes(err), "; ") }
-
-func causes(err error) []string {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var all []string
-		for _, part := range joined.Unwrap() {
-			all = append(all, causes(part)...)
+func (p *pass) explain(err error) string {
+	var messages []string
+	for _, cause := range causes(err) {
+		if p.author != "" && strings.Contains(cause.Error(), p.author) {
+			// More rights for fleetgate would not help another account.
+			messages = append(messages, strings.ReplaceAll(cause.Error(), "\n", " "))
+		} else {
+			messages = append(messages, withRemedy(cause))
 		}
-		return all
 	}
+	return Join(messages, "; ")
+}
+
+func causes(err error) (all []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		all = append(all, causes(part)...)
+	}
+	return all
+}
+
+// withRemedy adds to a refusal the rules that fleetgate lacks.
+func withRemedy(err error) string {
 	found := unheld.FindStringSubmatch(err.Error())
 	if found == nil {
-		return []string{rights.Explain(err)}
+		return rights.Explain(err)
 	}
 	rules := strings.NewReplacer("\n", ", ", "APIGroups:", "apiGroups: ", "Resources:", "resources: ", "ResourceNames:", "resourceNames: ",
 		"Verbs:", "verbs: ", `" "`, `", "`).Replace(found[3])
-	return []string{fmt.Sprintf("%s: %s can grant only rights that it has; add the rules %s to a ClusterRole labelled %s=true in the member",
-		found[1], found[2], rules, rights.AggregationLabel)}
+	return fmt.Sprintf("%s: %s can grant only rights that it has; add the rules %s to a ClusterRole labelled %s=true in the member",
+		found[1], found[2], rules, rights.AggregationLabel)
 }

@@ -29,6 +29,8 @@ type pass struct {
 	id        string
 	memory    *memory
 	inventory *inventory
+	// author is the user that the objects are written as, unless that is fleetgate.
+	author string
 }
 
 func (a *Applier) newPass(id, name string, wanted *Set, remembered *memory) *pass {
@@ -57,7 +59,7 @@ func (p *pass) run(ctx context.Context) (Result, time.Duration) {
 	case waits:
 		result = Result{State: v1alpha1.StatePending, Message: string(notYet)}
 	case err != nil:
-		result = Result{State: v1alpha1.StateError, Message: explain(err)}
+		result = Result{State: v1alpha1.StateError, Message: p.explain(err)}
 	}
 	if result.Notes = p.Set.Notes; result.Notes == nil {
 		result.Notes = p.Stored

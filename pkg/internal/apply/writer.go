@@ -27,7 +27,7 @@ const absent = "1"
 // writer applies and deletes the objects of one pass. It reads as fleetgate, and writes as the Set's ServiceAccount.
 type writer struct {
 	*pass
-	reader, author dynamic.Interface
+	reader, asAuthor dynamic.Interface
 }
 
 func (p *pass) newWriter(serviceAccount string) (*writer, error) {
@@ -36,12 +36,11 @@ func (p *pass) newWriter(serviceAccount string) (*writer, error) {
 	if err != nil || serviceAccount == "" {
 		return &writer{p, reader, reader}, err
 	}
+	p.author = "system:serviceaccount:" + v1alpha1.SystemNamespace + ":" + serviceAccount
 	impersonating := *httpClient
-	impersonating.Transport = transport.NewImpersonatingRoundTripper(transport.ImpersonationConfig{
-		UserName: "system:serviceaccount:" + v1alpha1.SystemNamespace + ":" + serviceAccount,
-	}, httpClient.Transport)
-	author, err := dynamic.NewForConfigAndClient(config, &impersonating)
-	return &writer{p, reader, author}, err
+	impersonating.Transport = transport.NewImpersonatingRoundTripper(transport.ImpersonationConfig{UserName: p.author}, httpClient.Transport)
+	asAuthor, err := dynamic.NewForConfigAndClient(config, &impersonating)
+	return &writer{p, reader, asAuthor}, err
 }
 
 // applyAll returns the objects as they are in the member.
@@ -86,7 +85,7 @@ func (w *writer) apply(ctx context.Context, object client.Object) (*unstructured
 	if live != nil {
 		request.SetResourceVersion(live.GetResourceVersion())
 	}
-	live, err = w.at(w.author, name).Apply(ctx, name.Name, request, metav1.ApplyOptions{FieldManager: w.FieldManager, Force: true})
+	live, err = w.at(w.asAuthor, name).Apply(ctx, name.Name, request, metav1.ApplyOptions{FieldManager: w.FieldManager, Force: true})
 	if err == nil {
 		w.memory.applied[name] = remember(manifest, live)
 	}
@@ -130,7 +129,7 @@ func (w *writer) deleteObject(ctx context.Context, name ref) (gone bool, _ error
 	}
 	if live.GetDeletionTimestamp() == nil {
 		unchanged := metav1.NewRVDeletionPrecondition(live.GetResourceVersion())
-		if err := w.at(w.author, name).Delete(ctx, name.Name, *unchanged); err != nil || len(live.GetFinalizers()) == 0 {
+		if err := w.at(w.asAuthor, name).Delete(ctx, name.Name, *unchanged); err != nil || len(live.GetFinalizers()) == 0 {
 			return true, client.IgnoreNotFound(err)
 		}
 	}

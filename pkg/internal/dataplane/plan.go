@@ -102,6 +102,10 @@ func (p *plan) addProxies(chosen selection, shapes map[bundle.Proxy]shape, membe
 	set := chosen.set(proxyObjects{proxy: proxy, shape: shapes[proxy]})
 	switch placement := shapes[proxy].placement; {
 	case settings.Gateway != "":
+		// A mistyped Gateway must not cost the class its own proxy: unplanned, that stays while it is in use.
+		if _, served := shapes[proxyNamed("gateway/"+settings.Gateway)]; !served {
+			return
+		}
 		set.Objects, set.Delete = nil, true
 	case set.Missing == "" && (placement.GatewayConfig != proxy.Name || placement.Namespace != cmp.Or(settings.Namespace, v1alpha1.ProxiesNamespace)):
 		// A class that someone has deleted or edited is about to be repaired. Its proxy must sit that out.

@@ -8,10 +8,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
@@ -22,8 +24,20 @@ import (
 type tenantAccounts struct{ hub client.Client }
 
 func (b *Base) addTenantAccounts() error {
+	// A term starts with every Tenant, but must also find the accounts of those that went before it.
+	orphans := source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		b.elected.Add(ctx, func(struct{}) {
+			for _, account := range b.everyObject(ctx, &corev1.ServiceAccountList{}) {
+				if tenant := tenancy.TenantOfServiceAccount(account.Name); tenant != "" {
+					queue.Add(reconcile.Request{NamespacedName: client.ObjectKey{Name: tenant}})
+				}
+			}
+		})
+		return nil
+	})
 	controller := builder.ControllerManagedBy(b.Manager).Named("tenant-accounts").For(&v1alpha1.Tenant{}).
-		Watches(&corev1.ServiceAccount{}, handler.EnqueueRequestsFromMapFunc(tenantOfAccount))
+		Watches(&corev1.ServiceAccount{}, handler.EnqueueRequestsFromMapFunc(tenantOfAccount)).
+		WatchesRawSource(orphans)
 	return b.Complete(controller, &v1alpha1.TenantList{}, tenantAccounts{b.Manager.GetClient()})
 }
 

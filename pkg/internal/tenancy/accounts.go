@@ -9,8 +9,8 @@ import (
 // Roles returns the roles that a tenant's subjects can have.
 func Roles() []v1alpha1.Role { return []v1alpha1.Role{v1alpha1.RoleEditor, v1alpha1.RoleViewer} }
 
-// ServiceAccount names the account of a tenant's role in fleetgate-system. In a member, the workspace acts as it.
-// On the hub, it is a subject of the Tenant, and "fleetgate kubeconfig" hands out its tokens.
+// ServiceAccount names the account of a tenant's role in the hub's fleetgate-system. It is a subject of the Tenant,
+// and "fleetgate kubeconfig" hands out its tokens.
 func ServiceAccount(tenant string, role v1alpha1.Role) string {
 	return "tenant-" + tenant + "-" + strings.ToLower(string(role))
 }
@@ -18,6 +18,17 @@ func ServiceAccount(tenant string, role v1alpha1.Role) string {
 // ServiceAccountUser returns the user name of that account.
 func ServiceAccountUser(tenant string, role v1alpha1.Role) string {
 	return "system:serviceaccount:" + v1alpha1.SystemNamespace + ":" + ServiceAccount(tenant, role)
+}
+
+// MemberAccount names the account, in a member's fleetgate-system, that the workspace acts as for a tenant's role.
+// It differs from the hub's, since a hub can be its own member.
+func MemberAccount(tenant string, role v1alpha1.Role) string {
+	return "workspace-" + tenant + "-" + strings.ToLower(string(role))
+}
+
+// MemberAccountUser returns the user name of that account.
+func MemberAccountUser(tenant string, role v1alpha1.Role) string {
+	return "system:serviceaccount:" + v1alpha1.SystemNamespace + ":" + MemberAccount(tenant, role)
 }
 
 // WorkspaceURL returns the root of a tenant's workspace on a server.

@@ -72,7 +72,7 @@ func (r *request) client(cluster string) (*upstream.Client, error) {
 	if member == nil {
 		return nil, upstream.Unavailable(cluster)
 	}
-	return upstream.New(member, tenancy.ServiceAccountUser(r.tenant, r.role), r.api.Resource, r.namespace), nil
+	return upstream.New(member, tenancy.MemberAccountUser(r.tenant, r.role), r.api.Resource, r.namespace), nil
 }
 
 // fetch reads an object from the member, and passes it through the scope.
