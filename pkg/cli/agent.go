@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -15,7 +14,6 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/klog/v2"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
@@ -52,7 +50,7 @@ type agentFlags struct {
 	gateway, ingressClass string
 	trustedProxies        []string
 	once, accessLog       bool
-	debug                 bool
+	log                   logFlags
 }
 
 func (f *agentFlags) register(flags *pflag.FlagSet) {
@@ -81,29 +79,21 @@ func (f *agentFlags) register(flags *pflag.FlagSet) {
 	flags.DurationVar(&o.DrainTimeout, "drain-timeout", 20*time.Second, "How long to wait after that for connections to end")
 
 	flags.BoolVar(&f.accessLog, "access-log", false, "Print a JSON line for each request to standard output")
-	flags.BoolVar(&f.debug, "debug", false, "Also log why each refused connection was refused")
-	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", agentAddress(agent.HealthPort), "Address of /healthz and /readyz; 0 turns them off")
-	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", agentAddress(agent.MetricsPort), "Address of /metrics; 0 turns it off")
-}
-
-// agentAddress is on loopback outside a pod.
-func agentAddress(port int) string {
-	if os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
-		return ":" + strconv.Itoa(port)
-	}
-	return net.JoinHostPort("127.0.0.1", strconv.Itoa(port))
+	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", "", "Address of /healthz and /readyz (default 127.0.0.1:19190; in a pod, :19190)")
+	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", "", "Address of /metrics (default 127.0.0.1:19191; in a pod, :19191)")
+	f.log.register(flags)
 }
 
 func (f *agentFlags) run(command *cobra.Command) error {
 	if err := errors.Join(f.parseProxy(), f.parseTrustedProxies(), f.checkValues()); err != nil {
 		return err
 	}
-	level := slog.LevelInfo
-	if f.debug {
-		level = slog.LevelDebug
+	if _, err := f.log.install(); err != nil {
+		return err
 	}
-	f.options.Log = slog.New(slog.NewJSONHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-	klog.SetSlogLogger(f.options.Log)
+	f.options.Log = slog.Default()
+	f.options.HealthAddress = bindAddress(f.options.HealthAddress, strconv.Itoa(agent.HealthPort))
+	f.options.MetricsAddress = bindAddress(f.options.MetricsAddress, strconv.Itoa(agent.MetricsPort))
 	if f.accessLog {
 		f.options.Door.AccessLog = slog.New(slog.NewJSONHandler(command.OutOrStdout(), nil))
 	}

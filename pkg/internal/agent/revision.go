@@ -3,7 +3,6 @@ package agent
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -115,21 +114,19 @@ func (b *builder) process(file string, config dwara.Config, assets map[string][]
 	if err := config.Validate(); err != nil {
 		return process{}, fmt.Errorf("dwara would reject it: %w", err)
 	}
-	// The digest covers the files that dwara reads at a reload, so that a change to one of them causes one.
-	encoded, digest := config.Encode(), sha256.New()
-	digest.Write(encoded)
 	err = config.ValidateFiles(func(name string) ([]byte, error) {
 		content, found := assets[strings.TrimPrefix(strings.TrimPrefix(name, path.Clean(b.mountPath)), "/")]
 		if !found {
 			return nil, fmt.Errorf("the bundle lacks %s", name)
 		}
-		digest.Write(content)
 		return content, nil
 	})
 	if err != nil {
 		return process{}, fmt.Errorf("dwara would reject it: %w", err)
 	}
-	built.digest = "sha256-" + hex.EncodeToString(digest.Sum(nil))
+	// Certificates are named after their content, so the digest covers them too.
+	encoded := config.Encode()
+	built.digest = fmt.Sprintf("sha256-%x", sha256.Sum256(encoded))
 	built.content = bytes.Replace(encoded, []byte(digestPlaceholder), []byte(built.digest), 1)
 	return built, nil
 }
