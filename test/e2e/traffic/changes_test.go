@@ -1,0 +1,151 @@
+package traffic
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/time/rate"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"fleetgate.dev/fleetgate/test/internal/fleet"
+	"fleetgate.dev/fleetgate/test/internal/relay"
+)
+
+// keepAsking sends steady requests until stop, which returns their number. Each must be answered by the backend.
+func (s *site) keepAsking(backend string, urls ...string) (stop func() int64) {
+	ctx, cancel := context.WithCancel(s.t.Context())
+	var clients sync.WaitGroup
+	var sent atomic.Int64
+	for _, url := range urls {
+		// A transport would hide a dropped connection by dialling again, so count the dials.
+		kept, fresh := s.transport(), s.transport()
+		fresh.DisableKeepAlives = true
+		dials := countDials(kept)
+		for transport, perSecond := range map[*http.Transport]rate.Limit{kept: 50, fresh: 5} {
+			clients.Go(func() {
+				for pace := rate.NewLimiter(perSecond, 1); pace.Wait(ctx) == nil; sent.Add(1) {
+					if _, err := s.ask(transport, url, backend); err != nil || dials.Load() > 1 {
+						s.t.Errorf("%s, after %d requests and %d dials: %v", url, sent.Load(), dials.Load(), err)
+						return
+					}
+				}
+			})
+		}
+	}
+	stop = func() int64 {
+		cancel()
+		clients.Wait()
+		return sent.Load()
+	}
+	s.t.Cleanup(func() { stop() })
+	return stop
+}
+
+func TestRouteChangesAndARotationFailNoRequest(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "east", "front-door", httpListener+httpsListener)
+	first, installFirst := s.issue()
+	second, installSecond := s.issue()
+	installFirst()
+	s.apply(
+		service("steady", "TCP", "10.1.0.1"), httpRoute("exact", "www.shop.test", "/", "steady"), httpRoute("wild", "*.shop.test", "/", "steady"),
+		service("moving", "TCP", "10.1.0.2"), httpRoute("moving", "www.shop.test", "/0", "moving"),
+	)
+	s.backend("steady", "10.1.0.1:8080")
+	s.backend("moving", "10.1.0.2:8080")
+	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
+	s.await(t, "http://www.shop.test/0", "moving")
+	s.awaitCertificate(first)
+
+	stop := s.keepAsking("steady", "http://www.shop.test/", "https://www.shop.test/", "https://any.shop.test/")
+	// The hostnames differ in kind, so the headers that the front door must stamp change too.
+	hostnames := []string{"www.shop.test", "*.shop.test", "*.b.shop.test", "*.other.test", "*.test"}
+	hosts := []string{"www.shop.test", "a.shop.test", "a.b.shop.test", "a.other.test", "a.test"}
+	for change := 1; change <= 100; change++ {
+		patch := fmt.Sprintf(`[{"op": "replace", "path": "/spec/rules/0/matches/0/path/value", "value": "/%d"},
+			{"op": "replace", "path": "/spec/hostnames/0", "value": %q}]`, change, hostnames[change%len(hostnames)])
+		moving := &gatewayv1.HTTPRoute{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "moving"}}
+		check(t, s.cluster.Client.Patch(t.Context(), moving, client.RawPatch(types.JSONPatchType, []byte(patch))))
+		if change == 50 {
+			installSecond()
+		}
+		s.await(t, fmt.Sprintf("http://%s/%d", hosts[change%len(hosts)], change), "moving")
+	}
+	s.awaitCertificate(second)
+	if sent := stop(); sent < 500 {
+		t.Errorf("only %d requests were sent, too few to show anything", sent)
+	} else {
+		t.Logf("%d requests were sent", sent)
+	}
+}
+
+func TestTrafficFollowsBackendsWhileServeIsStopped(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "west", "front-door", httpListener)
+	names := []string{"cart", "search"}
+	var oldPods []*http.Server
+	for i, name := range names {
+		s.apply(service(name, "TCP", fmt.Sprint("10.1.0.", i+1)), httpRoute(name, name+".shop.test", "/", name))
+		oldPods = append(oldPods, s.backend("old "+name, fmt.Sprintf("10.1.0.%d:8080", i+1)))
+	}
+	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
+	for _, name := range names {
+		s.await(t, "http://"+name+".shop.test/", "old "+name)
+	}
+
+	check(t, s.serve.Stop())
+	deadline, cancel := context.WithTimeout(t.Context(), 45*time.Second)
+	defer cancel()
+	stopped := time.Now()
+	for i, name := range names {
+		check(t, oldPods[i].Close())
+		s.apply(service(name, "TCP", fmt.Sprint("10.2.0.", i+1)))
+		s.backend("new "+name, fmt.Sprintf("10.2.0.%d:8080", i+1))
+		s.actAsKubeProxy(name, fmt.Sprintf("10.2.0.%d:8080", i+1))
+	}
+	for _, name := range names {
+		transport := s.transport()
+		check(t, fleet.Await(deadline, func() error {
+			_, err := s.ask(transport, "http://"+name+".shop.test/", "new "+name)
+			return err
+		}))
+	}
+	t.Logf("the new backends answered %.1f s after serve stopped", time.Since(stopped).Seconds())
+	s.awaitMetric(t, "\nfleetgate_agent_cluster_ips 1")
+
+	stop := s.keepAsking("new cart", "http://cart.shop.test/")
+	fleet.Serve(t, "--member=west="+s.cluster.Kubeconfig, "--mode=front-door")
+	s.awaitMetric(t, "\nfleetgate_agent_cluster_ips 0")
+	stop()
+}
+
+// actAsKubeProxy relays a Service's cluster IP to a pod.
+func (s *site) actAsKubeProxy(name, pod string) {
+	var stored corev1.Service
+	check(s.t, s.cluster.Client.Get(s.t.Context(), client.ObjectKey{Namespace: "shop", Name: name}, &stored))
+	listener, err := s.pod.ListenTCP(stored.Spec.ClusterIP + ":9000")
+	check(s.t, err)
+	s.t.Cleanup(func() { _ = listener.Close() })
+	go relay.Accept(listener, func(connection net.Conn) {
+		relay.Stream(connection, func() (net.Conn, error) { return s.pod.Dial(context.Background(), "tcp", pod) })
+	})
+}
+
+func countDials(transport *http.Transport) *atomic.Int64 {
+	dials, dial := new(atomic.Int64), transport.DialContext
+	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+		dials.Add(1)
+		return dial(ctx, network, address)
+	}
+	return dials
+}
