@@ -1,7 +1,142 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/kubernetes"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/publish"
+)
+
+type dumpOptions struct {
+	fleet     fleetFlags
+	member    memberFlags
+	outputDir string
+	mountPath string
+}
 
 func newDumpCommand() *cobra.Command {
-	return &cobra.Command{Use: "dump", Hidden: true}
+	var o dumpOptions
+	command := &cobra.Command{
+		Use:   "dump NAME",
+		Short: "Render the bundles that are published in a member",
+		Long: `Read the bundles from a member's Secrets, and render them as translate does.
+
+It prints one mapping from each config's path to its content, without the certificates. With --output-dir it writes the
+files instead, certificates and private keys included. If a bundle is damaged, it renders the others and exits 1.`,
+		Example: `  # See what the proxies of a member are given.
+  fleetgate dump east
+
+  # Write the files of a cluster that no hub knows.
+  fleetgate dump east --member-kubeconfig east.kubeconfig --output-dir out`,
+		Args: oneMemberName,
+		RunE: func(command *cobra.Command, args []string) error { return o.run(command, args[0]) },
+	}
+	o.fleet.register(command)
+	o.member.register(command.Flags(), "Path to a kubeconfig of the member, to use in place of the hub's credential")
+	command.Flags().StringVar(&o.outputDir, "output-dir", "", "Write the files below `DIR`/NAME, and remove those of former proxies")
+	command.Flags().StringVar(&o.mountPath, "mount-path", "/etc/dwara", "`PATH` at which dwara finds a proxy's folder")
+	cobra.CheckErr(command.MarkFlagDirname("output-dir"))
+	return command
+}
+
+func (o *dumpOptions) run(command *cobra.Command, name string) error {
+	if !path.IsAbs(o.mountPath) {
+		return fmt.Errorf("--mount-path is %q; use an absolute path", o.mountPath)
+	}
+	ctx := command.Context()
+	member, err := o.dial(ctx, name)
+	if err != nil {
+		return err
+	}
+	bundles, fault := publish.ReadAll(ctx, member.CoreV1())
+	if fault == nil && len(bundles) == 0 {
+		fmt.Fprintf(command.ErrOrStderr(), "Nothing is published in %s.\n", name)
+	}
+	if o.outputDir == "" {
+		err = o.print(command.OutOrStdout(), name, bundles)
+	} else {
+		err = o.write(ctx, name, bundles, fault == nil)
+	}
+	if err := errors.Join(fault, err); err != nil {
+		return fmt.Errorf("member %s: %w", name, err)
+	}
+	return nil
+}
+
+func (o *dumpOptions) dial(ctx context.Context, name string) (kubernetes.Interface, error) {
+	if config, err := o.member.restConfig(); err != nil {
+		return nil, err
+	} else if config != nil {
+		return kubernetes.NewForConfig(o.fleet.tuned(config))
+	}
+	hub, err := o.fleet.connect()
+	if err != nil {
+		return nil, err
+	}
+	members, err := hub.members(ctx, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	member, err := hub.dial(ctx, &members[0])
+	if err != nil {
+		return nil, fmt.Errorf("member %s: %w", name, err)
+	}
+	return member, nil
+}
+
+func (o *dumpOptions) render(b *bundle.Bundle) (map[string][]byte, error) {
+	rendered, err := b.Render(bundle.RenderOptions{MountPath: o.mountPath})
+	if err != nil {
+		return nil, err
+	}
+	return rendered.Files()
+}
+
+func (o *dumpOptions) print(out io.Writer, name string, bundles []*bundle.Bundle) error {
+	var faults []error
+	configs := map[string][]byte{}
+	for _, b := range bundles {
+		rendered, err := b.Render(bundle.RenderOptions{MountPath: o.mountPath})
+		if err != nil {
+			faults = append(faults, fmt.Errorf("render the bundle of %s: %w", b.Proxy(), err))
+			continue
+		}
+		for file, config := range rendered.Configs {
+			configs[path.Join(name, b.Proxy().String(), file)] = config.Encode()
+		}
+	}
+	var text []byte
+	for _, file := range slices.Sorted(maps.Keys(configs)) {
+		text = fmt.Appendf(text, "%s:\n", file)
+		for line := range bytes.Lines(configs[file]) {
+			text = fmt.Appendf(text, "  %s", line)
+		}
+	}
+	_, err := out.Write(text)
+	return errors.Join(append(faults, err)...)
+}
+
+// write prunes only if the bundles are complete: one that could not be read is not gone.
+func (o *dumpOptions) write(ctx context.Context, name string, bundles []*bundle.Bundle, complete bool) error {
+	var faults []error
+	files, published := publish.NewFiles(filepath.Join(o.outputDir, name), o.render), map[bundle.Proxy]bool{}
+	for _, b := range bundles {
+		published[b.Proxy()] = true
+		faults = append(faults, files.Write(b))
+	}
+	if complete {
+		faults = append(faults, files.Prune(ctx, func(proxy bundle.Proxy) bool { return published[proxy] }))
+	}
+	return errors.Join(faults...)
 }

@@ -24,8 +24,13 @@ type Files struct {
 // NewFiles returns a publisher that writes below a cluster's folder.
 func NewFiles(dir string, render Render) *Files { return &Files{dir: dir, render: render} }
 
-// Publish makes a proxy's folder hold its rendered bundle, as WriteFolder does.
+// Publish is Write, in the shape that Secrets has.
 func (f *Files) Publish(_ context.Context, b *bundle.Bundle, _ reconciler.Placement) error {
+	return f.Write(b)
+}
+
+// Write makes a proxy's folder hold its rendered bundle, as WriteFolder does.
+func (f *Files) Write(b *bundle.Bundle) error {
 	files, err := f.render(b)
 	if err != nil {
 		return fmt.Errorf("render the bundle of %s: %w", b.Proxy(), err)
