@@ -27,7 +27,7 @@ func (w *world) grant(values string) {
 	w.t.Helper()
 	helm, err := fleet.Tool("helm")
 	must(w.t, err)
-	rendered, err := fleet.Run(fleet.Command(w.t.Context(), helm, "template", "fleetgate", fleet.Chart(),
+	rendered, err := fleet.Run(fleet.Command(w.t.Context(), helm, "template", "fleetgate-test", fleet.Chart(),
 		"--namespace=fleetgate-system", "--show-only=templates/inventory.yaml", "--set="+values))
 	must(w.t, err)
 	must(w.t, w.hub.Apply(w.t.Context(), rendered.Stdout))

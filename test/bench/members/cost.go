@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"fleetgate.dev/fleetgate/test/internal/fleet"
+)
+
+const mebibyte = 1 << 20
+
+// usage is what an idle process takes. Memory is in bytes, and cpu in seconds a second.
+type usage struct{ resident, cpu, goroutines float64 }
+
+// cost compares one process with two members to the same with all of them.
+func (b *bench) cost(ctx context.Context) error {
+	const few = 2
+	server, err := b.serve(ctx, "--pprof-bind-address="+b.pprof)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(b.joinHub(ctx), b.join(ctx, "busy", busyNamespace)); err != nil {
+		return err
+	}
+	before, err := b.idleUsage(ctx, server, few)
+	if err != nil {
+		return err
+	}
+	if err := b.joinMany(ctx, "m", b.members-few); err != nil {
+		return err
+	}
+	after, err := b.idleUsage(ctx, server, b.members)
+	if err != nil {
+		return err
+	}
+	extra := float64(b.members - few)
+	row(fmt.Sprintf("Resident memory with %d and %d members", few, b.members), "", "%.0f and %.0f MiB", before.resident/mebibyte, after.resident/mebibyte)
+	row("Memory for each extra member", "3 MiB", "%.2f MiB", (after.resident-before.resident)/mebibyte/extra)
+	row("Idle CPU for each extra member", "1 ms/s", "%.2f ms/s", (after.cpu-before.cpu)*1000/extra)
+	row("Goroutines for each extra member", "", "%.0f", (after.goroutines-before.goroutines)/extra)
+	return nil
+}
+
+func (b *bench) idleUsage(ctx context.Context, server *fleet.Server, members int) (usage, error) {
+	log.Printf("waiting for %d members", members)
+	if err := awaitServed(ctx, members, server); err != nil {
+		return usage{}, err
+	}
+	log.Printf("measuring %d idle members", members)
+	first, err := server.Metrics(ctx)
+	if err != nil {
+		return usage{}, err
+	}
+	began := time.Now()
+	select {
+	case <-time.After(b.idle):
+	case <-ctx.Done():
+	}
+	last, err := server.Metrics(ctx)
+	const cpu = "process_cpu_seconds_total"
+	return usage{
+		resident:   value(last, "process_resident_memory_bytes"),
+		cpu:        (value(last, cpu) - value(first, cpu)) / time.Since(began).Seconds(),
+		goroutines: value(last, "go_goroutines"),
+	}, err
+}
+
+// value returns a series without labels, or NaN, which then shows in the table.
+func value(metrics, name string) float64 {
+	_, rest, _ := strings.Cut(metrics, "\n"+name+" ")
+	text, _, _ := strings.Cut(rest, "\n")
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return math.NaN()
+	}
+	return number
+}

@@ -1,0 +1,69 @@
+// Members measures what a member costs one fleetgate process, how far members disturb each other, and how soon a replica
+// takes over from another. It prints the figures as Markdown, and needs Linux.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/go-logr/logr"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+type settings struct {
+	members, routes, burst, shared int
+	idle                           time.Duration
+	pprof                          string
+}
+
+func main() {
+	var s settings
+	flag.IntVar(&s.members, "members", 200, "Members in one process; 0 skips their cost and isolation")
+	flag.IntVar(&s.routes, "routes", 100, "Routes in each member")
+	flag.IntVar(&s.burst, "burst", 5000, "New routes that one member takes while another's latency is measured; 0 skips that")
+	flag.IntVar(&s.shared, "takeover-members", 20, "Members that two replicas share when one stops; 0 skips that")
+	flag.DurationVar(&s.idle, "idle", time.Minute, "How long to measure an idle fleet")
+	flag.StringVar(&s.pprof, "pprof", "0", "Address for fleetgate's /debug/pprof")
+	flag.Parse()
+	ctrllog.SetLogger(logr.Discard())
+	if err := run(s); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(s settings) (err error) {
+	if s.members != 0 && s.members < 3 || s.routes < 1 || s.burst < 0 || s.shared < 0 || s.shared == 1 || s.idle < time.Second {
+		return errors.New("want -members of 0 or at least 3, -takeover-members of 0 or at least 2, some -routes, and -idle of at least 1s")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	b := &bench{settings: s}
+	defer func() { err = errors.Join(err, b.close()) }()
+	if err := b.setUp(ctx); err != nil {
+		return err
+	}
+	fmt.Print("| Figure | Measured | Target |\n|---|---|---|\n")
+	if s.shared > 0 {
+		if err := b.takeovers(ctx); err != nil {
+			return err
+		}
+	}
+	if s.members == 0 {
+		return nil
+	}
+	if err := b.cost(ctx); err != nil || s.burst == 0 {
+		return err
+	}
+	return b.isolation(ctx)
+}
+
+func row(figure, target, format string, values ...any) {
+	fmt.Printf("| %s | %s | %s |\n", figure, fmt.Sprintf(format, values...), target)
+}
