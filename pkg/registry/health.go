@@ -73,7 +73,7 @@ func (m *Member) monitor(ctx context.Context) {
 		case <-time.After(wait.Jitter(interval, 0.2)):
 		case <-m.recheck:
 			woken = true
-			notify.Signal(nil).Wait(ctx, settleTime)
+			notify.Sleep(ctx, settleTime)
 		}
 		// Discovery trails the CRDs, so look once more after a change.
 		settled := m.probe(ctx) && (!woken && !suspect || m.reexamine(ctx))

@@ -68,7 +68,7 @@ func NewFollower(hub manager.Manager, source Source, selector labels.Selector, n
 
 // Run follows the inventory until ctx ends. While it cannot be read, as before its CRD arrives, no member changes.
 func (f *Follower) Run(ctx context.Context) {
-	for previous := ""; ctx.Err() == nil; notify.Signal(nil).Wait(ctx, retryInterval) {
+	for previous := ""; ctx.Err() == nil; notify.Sleep(ctx, retryInterval) {
 		if err := f.follow(ctx); err != nil && ctx.Err() == nil && err.Error() != previous {
 			f.log.Error(err, "Cannot read the inventory; retrying")
 			previous = err.Error()

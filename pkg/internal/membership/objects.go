@@ -17,14 +17,13 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/notify"
 )
 
 var scheme = sync.OnceValue(func() *runtime.Scheme {
@@ -133,6 +132,9 @@ func metadataOf(object client.Object) *metav1.PartialObjectMetadata {
 
 // retryBriefly repeats a step while it fails with an error that will pass, and returns its last result.
 func retryBriefly(ctx context.Context, passing func(error) bool, step func() error) error {
-	pace := wait.Backoff{Duration: 200 * time.Millisecond, Steps: 150}
-	return retry.OnError(pace, func(err error) bool { return ctx.Err() == nil && passing(err) }, step)
+	for deadline := time.Now().Add(30 * time.Second); ; notify.Sleep(ctx, 200*time.Millisecond) {
+		if err := step(); err == nil || !passing(err) || ctx.Err() != nil || time.Now().After(deadline) {
+			return err
+		}
+	}
 }

@@ -22,7 +22,7 @@ func (s Signal) Raise() {
 	}
 }
 
-// Wait returns when the signal is raised, the timeout passes or ctx ends. A nil Signal is never raised.
+// Wait returns when the signal is raised, the timeout passes or ctx ends.
 func (s Signal) Wait(ctx context.Context, timeout time.Duration) {
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
@@ -32,6 +32,9 @@ func (s Signal) Wait(ctx context.Context, timeout time.Duration) {
 	case <-ctx.Done():
 	}
 }
+
+// Sleep returns when the time has passed or ctx ends.
+func Sleep(ctx context.Context, duration time.Duration) { Signal(nil).Wait(ctx, duration) }
 
 // List is a list of callbacks. The zero value is empty.
 type List[T any] struct {

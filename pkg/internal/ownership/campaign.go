@@ -36,7 +36,7 @@ func (l *Lease) Run(ctx context.Context, writers ...func(context.Context)) {
 			if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
 				l.setState(ctx, State{Err: err})
 			}
-			notify.Signal(nil).Wait(ctx, slowestPoll)
+			notify.Sleep(ctx, slowestPoll)
 			continue
 		}
 		l.serveTerm(ctx, writers)
@@ -66,7 +66,7 @@ func (l *Lease) awaitVacancy(ctx context.Context) bool {
 			}
 			l.setState(ctx, State{Holder: record.HolderIdentity})
 		}
-		notify.Signal(nil).Wait(ctx, poll)
+		notify.Sleep(ctx, poll)
 	}
 	return false
 }
