@@ -32,6 +32,10 @@ demo: build ## Run a hub and three members on loopback, and show fleetgate at wo
 test: ## Run the tests, against real API servers. PACKAGES and TESTFLAGS narrow them.
 	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTFLAGS) $(PACKAGES)
 
+.PHONY: conformance
+conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.
+	go test -v -count 1 -timeout 30m ./test/conformance -claimed $(TESTFLAGS)
+
 .PHONY: e2e-kind
 e2e-kind: ## Run the e2e tests on kind clusters. Needs Docker.
 	hack/e2e-kind.sh
