@@ -89,7 +89,7 @@ func (c *conn) Read(buffer []byte) (int, error) {
 
 // Write gives up on a client that stops reading.
 func (c *conn) Write(data []byte) (int, error) {
-	if c.hello != nil && c.hello.passthrough {
+	if c.hello != nil && (c.hello.passthrough || c.hello.unrouted) {
 		return len(data), nil // This is the alert of the handshake that we abandoned.
 	}
 	_ = c.socket.SetWriteDeadline(time.Now().Add(c.port.door.options.StallTimeout))

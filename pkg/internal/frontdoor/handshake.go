@@ -18,6 +18,8 @@ var errPassthrough = errors.New("the backend answers this handshake")
 type helloCapture struct {
 	bytes       []byte
 	passthrough bool
+	// unrouted connections are closed without a TLS alert, as the Gateway API expects of TLS listeners.
+	unrouted bool
 }
 
 // greeting is what the ClientHello decided.
@@ -61,11 +63,13 @@ func (d *Door) configForClient(hello *tls.ClientHelloInfo) (*tls.Config, error) 
 		listener = port.Listener(hello.ServerName)
 	}
 	if listener == nil || listener.Closed {
+		greeted.client.hello.unrouted = true
 		return nil, fmt.Errorf("no listener takes the server name %q", hello.ServerName)
 	}
 	if listener.Protocol != record.HTTPS {
 		var routed bool
 		if greeted.stream, routed = current.Stream(listener, hello.ServerName); !routed {
+			greeted.client.hello.unrouted = true
 			return nil, fmt.Errorf("no TLSRoute with a backend takes the server name %q", hello.ServerName)
 		}
 	}

@@ -2,6 +2,7 @@ package frontdoor
 
 import (
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -148,7 +149,7 @@ func TestTLSRoutesShareAPortWithHTTPS(t *testing.T) {
 	if got := get(t, door.client(443, 2, trusting(ours)), "https://www.a.test/", nil).status; got != http.StatusOK {
 		t.Errorf("HTTPS got %d", got)
 	}
-	if _, err := door.handshake("raw.test", &tls.Config{InsecureSkipVerify: true}); err == nil {
-		t.Error("a name without a route got a handshake")
+	if _, err := door.handshake("raw.test", &tls.Config{InsecureSkipVerify: true}); !errors.Is(err, io.EOF) {
+		t.Errorf("a name without a route got %v, want a closed connection", err)
 	}
 }
