@@ -2,6 +2,7 @@ package render
 
 import (
 	"maps"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -42,6 +43,10 @@ func (r *renderer) behindFrontDoor() *dwara.Config {
 		route.Match.Headers = stamps[i]
 		p.config.Routes = append(p.config.Routes, route)
 	}
+	// dwara's own 404 claims to be JSON, also where it has no body.
+	rest := p.answer(http.StatusNotFound)
+	rest.Name, rest.Match.Path.Value = "fleetgate/not-found", "/"
+	p.config.Routes = append(p.config.Routes, rest)
 	return p.finish()
 }
 

@@ -51,6 +51,8 @@ var (
 // Matches.
 var (
 	_ = row("Regular expression paths: RE2 without \\b, \\B and multi-line anchors", Served, Served, "")
+	_ = row("Paths with dot segments, doubled slashes or needless escapes", Approximated, Served,
+		"dwara matches a path as it was sent, so //admin passes a rule for /admin"+useFrontDoor)
 
 	QueryMatch = row("Exact query matches", Approximated, Approximated,
 		"dwara compares a query parameter without decoding it, and accepts any of its occurrences", "HTTPRouteQueryParamMatching")

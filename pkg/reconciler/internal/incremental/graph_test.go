@@ -1,0 +1,64 @@
+package incremental
+
+import (
+	"maps"
+	"testing"
+)
+
+// totals sums, for each shelf, the prices of its items.
+type totals struct {
+	graph   Graph
+	shelves Table[string, string]
+	prices  Table[string, int]
+	byShelf Group[string, string]
+	sums    Table[string, int]
+	runs    int
+}
+
+func newTotals() *totals {
+	s := &totals{}
+	Each(&s.graph, &s.shelves, func(t *Task, item, shelf string) {
+		s.runs++
+		s.byShelf.AddWeighted(t, shelf, item, s.prices.Get(t, item))
+	})
+	EachKey(&s.graph, &s.byShelf, func(t *Task, shelf string) {
+		s.runs++
+		s.sums.Put(t, shelf, s.byShelf.Weight(t, shelf))
+	})
+	return s
+}
+
+func TestOnlyWhatAChangeTouchesRunsAgain(t *testing.T) {
+	s := newTotals()
+	for _, step := range []struct {
+		name   string
+		change func()
+		runs   int
+		want   map[string]int
+	}{
+		{"start", func() { s.shelves.Set("a", "top"); s.shelves.Set("b", "top"); s.shelves.Set("c", "low") }, 5, map[string]int{"top": 0, "low": 0}},
+		{"a row that was missed arrives", func() { s.prices.Set("a", 3) }, 2, map[string]int{"top": 3, "low": 0}},
+		{"an equal result stops", func() { s.prices.Set("a", 3) }, 1, map[string]int{"top": 3, "low": 0}},
+		{"a row that nobody reads", func() { s.prices.Set("z", 9) }, 0, map[string]int{"top": 3, "low": 0}},
+		{"a write is taken back", func() { s.shelves.Set("c", "top") }, 2, map[string]int{"top": 3}},
+		{"a task's row goes", func() { s.shelves.Delete("a") }, 1, map[string]int{"top": 0}},
+	} {
+		s.runs = 0
+		step.change()
+		s.graph.Settle()
+		if got := maps.Collect(s.sums.All); s.runs != step.runs || !maps.Equal(got, step.want) {
+			t.Errorf("%s: %d runs gave %v, want %d and %v", step.name, s.runs, got, step.runs, step.want)
+		}
+	}
+}
+
+func TestNothingIsLeftOnceEveryRowIsGone(t *testing.T) {
+	s := newTotals()
+	s.shelves.Set("a", "top")
+	s.graph.Settle()
+	s.shelves.Delete("a")
+	s.graph.Settle()
+	if left := len(s.shelves.rows) + len(s.prices.rows) + len(s.byShelf.table.rows) + len(s.sums.rows); left > 0 {
+		t.Errorf("%d rows are left", left)
+	}
+}
