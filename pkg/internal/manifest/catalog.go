@@ -12,7 +12,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	builtin "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
 	"fleetgate.dev/fleetgate/apis/crds"
@@ -107,6 +107,9 @@ func lookUp(apiVersion, name string) (*kind, error) {
 	if apiVersion == "" || name == "" {
 		return nil, errors.New("not a Kubernetes object: it needs both apiVersion and kind")
 	}
+	if name == "List" {
+		return nil, errors.New("a List must have a list of items")
+	}
 	given, err := schema.ParseGroupVersion(apiVersion)
 	if err != nil {
 		return nil, fmt.Errorf("apiVersion %q is not of the form GROUP/VERSION", apiVersion)
@@ -123,8 +126,10 @@ func lookUp(apiVersion, name string) (*kind, error) {
 			return nil, fmt.Errorf("no cluster serves kind %s in %s; use kind %s in %s", name, apiVersion, k.Kind, k.WithVersion(k.versions[0]).GroupVersion())
 		}
 	}
-	if given.Group == gatewayv1.GroupName || given.Group == v1alpha1.GroupVersion.Group {
-		return nil, fmt.Errorf("%s has no kind %s", given.Group, name)
+	// In the groups that fleetgate reads from, an unknown kind is a misspelt one.
+	ours := slices.ContainsFunc(all, func(k *kind) bool { return k.Group == given.Group })
+	if ours && !builtin.Scheme.Recognizes(given.WithKind(name)) {
+		return nil, fmt.Errorf("%s has no kind %s", apiVersion, name)
 	}
 	return nil, nil
 }

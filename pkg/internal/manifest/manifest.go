@@ -2,9 +2,6 @@ package manifest
 
 import (
 	"io"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
 )
@@ -78,22 +75,4 @@ func Parse(name string, data []byte) ([]kinds.Object, error) {
 		return nil, err
 	}
 	return set.Objects, nil
-}
-
-// dateNewObjects makes the objects that no cluster has seen younger than those taken from one. Age settles conflicts.
-func (s *Set) dateNewObjects() {
-	var latest time.Time
-	for _, object := range s.Objects {
-		if created := object.GetCreationTimestamp(); created.After(latest) {
-			latest = created.Time
-		}
-	}
-	if latest.IsZero() {
-		return
-	}
-	for _, object := range s.Objects {
-		if object.GetCreationTimestamp().Time.IsZero() {
-			object.SetCreationTimestamp(metav1.NewTime(latest.Add(time.Second)))
-		}
-	}
 }

@@ -135,14 +135,6 @@ stringData:
 	}
 }
 
-func TestObjectsFromFilesAreYoungerThanThoseFromACluster(t *testing.T) {
-	live := strings.Replace(route, "name: cart", "name: live\n  creationTimestamp: 2026-01-02T03:04:05Z", 1)
-	objects := parse(t, route+"---\n"+live)
-	if fresh, old := objects[0].GetCreationTimestamp(), objects[1].GetCreationTimestamp(); !old.Before(&fresh) {
-		t.Errorf("the new route dates from %v, the live one from %v", fresh, old)
-	}
-}
-
 func TestStatusIsKeptAndNotJudged(t *testing.T) {
 	got := parse(t, route+"status: {later: 1, parents: [{controllerName: example.com/other}]}")[0].(*gatewayv1.HTTPRoute)
 	if len(got.Status.Parents) != 1 {

@@ -170,6 +170,5 @@ func (r *reader) finish() (*Set, error) {
 	if len(faults) > 0 {
 		return nil, faults
 	}
-	set.dateNewObjects()
 	return set, nil
 }

@@ -47,6 +47,9 @@ func decodeText(data []byte) ([]byte, error) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, errorAt(number, "not text in UTF-8, or in UTF-16 with a byte order mark; save the file as UTF-8")
 		}
+		if i := bytes.IndexFunc(line, func(r rune) bool { return r < ' ' && r != '\t' && r != '\r' && r != '\n' }); i >= 0 {
+			return nil, errorAt(number, "the control character %q is not allowed", line[i])
+		}
 	}
 	return text, nil
 }
@@ -71,6 +74,10 @@ func syntaxError(err error) error {
 		return err
 	}
 	line, _ := strconv.Atoi(parts[1])
+	// It leaves the line out if that is the first, and for the two faults that it has no line for.
+	if line == 0 && !strings.HasPrefix(parts[2], "unknown anchor") && !strings.HasPrefix(parts[2], "control characters") {
+		line = 1
+	}
 	if strings.HasPrefix(parts[2], "exceeded max depth") {
 		return tooDeep(line)
 	}

@@ -2,10 +2,13 @@
 package terminal
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"sigs.k8s.io/yaml"
 )
 
 // Line escapes, as Go would in a string, whatever is not printable: control characters, line breaks, marks that
@@ -49,4 +52,15 @@ func JSON(encoded []byte) []byte {
 		}
 	}
 	return safe
+}
+
+// YAML converts JSON. Where the encoder would leave something unprintable as it is, the result is JSON, which is
+// YAML too.
+func YAML(encoded []byte) ([]byte, error) {
+	escaped := JSON(encoded)
+	text, err := yaml.JSONToYAML(escaped)
+	if !bytes.Equal(JSON(text), text) {
+		text = append(bytes.TrimSpace(escaped), '\n')
+	}
+	return text, err
 }

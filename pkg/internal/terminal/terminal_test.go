@@ -28,3 +28,11 @@ func TestJSONEscapesWhatTheEncoderLeaves(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestYAMLHoldsNothingUnprintable(t *testing.T) {
+	for encoded, want := range map[string]string{`{"a":"é\u001b"}`: `a: "é\e"`, "{\"a\":\"\u202e\"}": `{"a":"\u202e"}`} {
+		if got, err := YAML([]byte(encoded)); err != nil || string(got) != want+"\n" {
+			t.Errorf("YAML(%q) = %q, %v", encoded, got, err)
+		}
+	}
+}
