@@ -73,7 +73,9 @@ func kubernetesType(field schema) string {
 	for _, known := range [][2]string{
 		{"matchExpressions", "LabelSelector"}, {"lastTransitionTime", "Condition"}, {"claims", "ResourceRequirements"},
 		{"tolerationSeconds", "Toleration"}, {"nodeAffinity", "Affinity"}, {"maxSkew", "TopologySpreadConstraint"},
-		{"valueFrom", "EnvVar"},
+		{"valueFrom", "EnvVar"}, {"fsGroup", "PodSecurityContext"}, {"capabilities", "SecurityContext"},
+		{"listKind", "CustomResourceDefinitionNames"}, {"priority", "CustomResourceColumnDefinition"},
+		{"jsonPath", "SelectableField"}, {"scale", "CustomResourceSubresources"},
 	} {
 		if _, found := field.Properties[known[0]]; found {
 			return known[1]

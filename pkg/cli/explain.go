@@ -1,7 +1,155 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/explain"
+	"fleetgate.dev/fleetgate/pkg/internal/manifest"
+	"fleetgate.dev/fleetgate/pkg/internal/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/translate"
+)
+
+type explainOptions struct {
+	input    inputFlags
+	fleet    fleetFlags
+	format   outputFormat
+	method   string
+	headers  []string
+	http2    bool
+	clientIP string
+	proxy    string
+}
 
 func newExplainCommand() *cobra.Command {
-	return &cobra.Command{Use: "explain", Hidden: true}
+	var o explainOptions
+	command := &cobra.Command{
+		Use:   "explain [-X METHOD] [-H HEADER]... URL",
+		Short: "Show where a request goes, and why",
+		Long: `Runs a request through the rendered dwara config of each cluster, and prints the listener, the winning rule, the
+rewrites, the endpoints with their shares, and why each near miss lost. It sends no request.
+
+With -f or --cluster NAME=PATH it translates manifests. Otherwise it reads what is published in the hub's members. The
+URL's scheme is http, https, ws, wss, tls, tcp or udp.`,
+		Example: `  fleetgate explain -f docs/examples http://shop.example.com/cart
+  fleetgate explain -X POST -H 'X-Canary: always' https://shop.example.com/cart
+  fleetgate explain --cluster east --cluster west -o json tcp://db.example.com:5432`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("explain takes one URL, such as http://shop.example.com/cart")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(command *cobra.Command, args []string) error { return o.run(command, args[0]) },
+	}
+	o.input.register(command, "`NAME` of a member to look at, or NAME=PATH of a cluster's manifests; may be repeated")
+	o.fleet.register(command)
+	o.format.register(command, "Print as `FORMAT`: yaml or json")
+	flags := command.Flags()
+	flags.StringVarP(&o.method, "request", "X", http.MethodGet, "The request's `METHOD`")
+	flags.StringArrayVarP(&o.headers, "header", "H", nil, "A `HEADER` of the request, as 'Name: value'; may be repeated")
+	flags.BoolVar(&o.http2, "http2", false, "The request is HTTP/2, as are those of gRPC clients and of browsers on HTTPS")
+	flags.StringVar(&o.clientIP, "client-ip", "", "The client's `ADDRESS`, for rules that allow only some")
+	flags.StringVar(&o.proxy, "proxy", "", "Look only at one `PROXY`: gateway/NAMESPACE/NAME or ingressclass/NAME")
+	return command
+}
+
+func (o *explainOptions) run(command *cobra.Command, address string) error {
+	request, err := o.request(address)
+	if err != nil {
+		return err
+	}
+	examine := o.examineFleet
+	if len(o.input.files) > 0 || slices.ContainsFunc(o.input.clusters, func(c string) bool { return strings.Contains(c, "=") }) {
+		examine = o.examineFiles
+	}
+	clusters, err := examine(command, request)
+	if err != nil {
+		return err
+	}
+	report := explain.NewReport(request, clusters)
+	if o.format != "" {
+		err = o.format.print(command.OutOrStdout(), report)
+	} else {
+		_, err = fmt.Fprint(command.OutOrStdout(), report.Text())
+	}
+	return errors.Join(err, report.Err())
+}
+
+func (o *explainOptions) request(address string) (explain.Request, error) {
+	request, err := explain.ParseRequest(o.method, address, o.headers)
+	if request.HTTP2 = o.http2; err == nil && o.clientIP != "" {
+		if request.Client, err = netip.ParseAddr(o.clientIP); err != nil {
+			err = fmt.Errorf("--client-ip %q is not an IP address", o.clientIP)
+		}
+	}
+	return request, err
+}
+
+func (o *explainOptions) examineFiles(command *cobra.Command, request explain.Request) ([]explain.Cluster, error) {
+	translated, err := o.input.translate(command, "")
+	if err != nil {
+		return nil, err
+	}
+	// A rule that was refused is in no config, so it cannot show as a near miss.
+	translate.PrintFindings(command.ErrOrStderr(), translated, translate.Refused, translate.Skipped)
+	var clusters []explain.Cluster
+	for _, source := range translated {
+		cluster := o.examine(source.Name, source.Output.Bundles(), request)
+		for rule := range cluster.Rules() {
+			place, _ := source.Place(manifest.ID{Kind: rule.Kind, Namespace: rule.Namespace, Name: rule.Name})
+			rule.Source = place.String()
+		}
+		clusters = append(clusters, cluster)
+	}
+	return clusters, nil
+}
+
+func (o *explainOptions) examineFleet(command *cobra.Command, request explain.Request) ([]explain.Cluster, error) {
+	if command.Flags().Changed("mode") {
+		return nil, errors.New("--mode is for manifests; a published bundle has its own")
+	}
+	fleet, err := o.fleet.connect()
+	if err != nil {
+		return nil, fmt.Errorf("%w; to explain manifests instead, use -f", err)
+	}
+	members, err := fleet.members(command.Context(), o.input.clusters)
+	if err != nil {
+		return nil, err
+	}
+	if len(members) == 0 {
+		return nil, errors.New("the hub has no members; add one with fleetgate join, or explain manifests with -f")
+	}
+	return visitMembers(command, fleet, members, func(ctx context.Context, member *v1alpha1.MemberCluster) explain.Cluster {
+		var bundles []*bundle.Bundle
+		client, err := fleet.dial(ctx, member)
+		if err == nil {
+			bundles, err = publish.ReadAll(ctx, client.CoreV1())
+		}
+		cluster := o.examine(member.Name, slices.Values(bundles), request)
+		if err != nil {
+			cluster.Error = err.Error()
+		}
+		return cluster
+	}), nil
+}
+
+func (o *explainOptions) examine(name string, all iter.Seq[*bundle.Bundle], request explain.Request) explain.Cluster {
+	bundles := slices.DeleteFunc(slices.Collect(all), func(b *bundle.Bundle) bool { return o.proxy != "" && b.Proxy().String() != o.proxy })
+	cluster := explain.Examine(name, bundles, request)
+	if o.proxy != "" && len(bundles) == 0 {
+		cluster.Error = "it has no proxy " + o.proxy
+	}
+	return cluster
 }

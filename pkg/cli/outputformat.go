@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
 
 	"fleetgate.dev/fleetgate/pkg/internal/terminal"
 )
@@ -48,7 +47,7 @@ func (f *outputFormat) print(out io.Writer, value any) error {
 	text := terminal.JSON(encoded.Bytes())
 	if *f != formatJSON {
 		var err error
-		if text, err = yaml.JSONToYAML(text); err != nil {
+		if text, err = terminal.YAML(text); err != nil {
 			return err
 		}
 	}

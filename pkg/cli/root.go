@@ -42,6 +42,7 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(),
 		newTranslateCommand(),
 		newExplainCommand(),
+		newStatusCommand(),
 		newJoinCommand(),
 		newLeaveCommand(),
 		newDumpCommand(),

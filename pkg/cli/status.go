@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/overview"
+)
+
+const clearScreen = "\x1b[H\x1b[2J"
+
+type statusOptions struct {
+	fleet    fleetFlags
+	routing  routingFlags
+	clusters []string
+	format   outputFormat
+	watch    bool
+	interval time.Duration
+}
+
+func newStatusCommand() *cobra.Command {
+	var o statusOptions
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show the health of the fleet, and each problem with its cause",
+		Long: `Reads the hub and, with the credentials that the hub holds, each member. It changes nothing.
+
+Routes include Ingresses. One counts as refused if any part of it is, and as pending until its status describes its
+latest change. The exit code is 1 if there is any problem; with --watch it is 0.`,
+		Example: `  fleetgate status
+  fleetgate status --cluster east --watch
+  fleetgate status -o json | jq '.problems[]'`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return o.run(command) },
+	}
+	o.fleet.register(command)
+	o.routing.registerClasses(command)
+	o.format.register(command, "Print as `FORMAT`: yaml or json")
+	command.Flags().StringSliceVar(&o.clusters, "cluster", nil, "Show only the member of this `NAME`; may be repeated")
+	command.Flags().BoolVarP(&o.watch, "watch", "w", false, "Print again whenever something has changed")
+	command.Flags().DurationVar(&o.interval, "interval", 5*time.Second, "Pause between the readings of --watch")
+	return command
+}
+
+func (o *statusOptions) run(command *cobra.Command) error {
+	if o.interval <= 0 {
+		return errors.New("--interval must be positive")
+	}
+	fleet, err := o.fleet.connect()
+	if err != nil {
+		return err
+	}
+	report, err := o.read(command, fleet)
+	if err != nil {
+		return err
+	}
+	text, err := o.render(command, report)
+	if err != nil {
+		return err
+	}
+	if o.watch {
+		return o.follow(command, fleet, text)
+	}
+	if _, err := fmt.Fprint(command.OutOrStdout(), text); err != nil || report.Healthy {
+		return err
+	}
+	return errors.New("the fleet is not healthy")
+}
+
+func (o *statusOptions) read(command *cobra.Command, fleet *fleetClient) (overview.Report, error) {
+	members, err := fleet.members(command.Context(), o.clusters)
+	if err != nil {
+		return overview.Report{}, err
+	}
+	hub, err := overview.ReadHub(command.Context(), fleet.hub)
+	if err != nil {
+		return overview.Report{}, err
+	}
+	rows := visitMembers(command, fleet, members, func(ctx context.Context, member *v1alpha1.MemberCluster) overview.Member {
+		return hub.Examine(ctx, member, fleet.dial, o.routing.options())
+	})
+	return hub.Report(rows, len(o.clusters) == 0), nil
+}
+
+func (o *statusOptions) render(command *cobra.Command, report overview.Report) (string, error) {
+	if o.format == "" {
+		return report.Text(isTerminal(command.OutOrStdout()) && os.Getenv("NO_COLOR") == ""), nil
+	}
+	var text strings.Builder
+	err := o.format.print(&text, report)
+	return text.String(), err
+}
+
+// follow outlasts a hub that fails for a while, since that is when people watch.
+func (o *statusOptions) follow(command *cobra.Command, fleet *fleetClient, text string) error {
+	for shown := ""; command.Context().Err() == nil; {
+		if text != shown {
+			if _, err := fmt.Fprint(command.OutOrStdout(), o.separator(command, shown == "")+text); err != nil {
+				return err
+			}
+			shown = text
+		}
+		select {
+		case <-command.Context().Done():
+			return nil
+		case <-time.After(o.interval):
+		}
+		report, err := o.read(command, fleet)
+		if err != nil {
+			report = overview.Unreadable(err)
+		}
+		if text, err = o.render(command, report); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *statusOptions) separator(command *cobra.Command, first bool) string {
+	switch {
+	case o.format == "" && isTerminal(command.OutOrStdout()):
+		return clearScreen
+	case first || o.format == formatJSON:
+		return ""
+	case o.format == formatYAML:
+		return "---\n"
+	}
+	return "\n"
+}

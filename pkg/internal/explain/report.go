@@ -1,0 +1,110 @@
+package explain
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+)
+
+// Report is what a fleet does with a request.
+type Report struct {
+	Method   string    `json:"method"`
+	URL      string    `json:"url"`
+	Clusters []Cluster `json:"clusters"`
+	// Differences names the aspects in which the clusters are not all alike. Endpoints' addresses are not one.
+	Differences []string `json:"differences,omitempty"`
+}
+
+// Cluster is what one cluster does with a request.
+type Cluster struct {
+	Name string `json:"name"`
+	// Results is empty if no proxy listens for the request.
+	Results []*Result `json:"results"`
+	// Error says why the cluster could not be examined.
+	Error string `json:"error,omitempty"`
+}
+
+// Examine cannot know which proxy a name resolves to. It keeps the results of those that have a rule for the
+// request or, with none, of those that come nearest.
+func Examine(name string, bundles []*bundle.Bundle, request Request) Cluster {
+	cluster := Cluster{Name: name, Results: []*Result{}}
+	best := 0
+	for _, source := range bundles {
+		result, err := explainBundle(source, request)
+		if err != nil {
+			return Cluster{Name: name, Results: []*Result{}, Error: err.Error()}
+		}
+		if result != nil {
+			cluster.Results, best = append(cluster.Results, result), max(best, result.relevance())
+		}
+	}
+	cluster.Results = slices.DeleteFunc(cluster.Results, func(result *Result) bool { return result.relevance() < best })
+	slices.SortFunc(cluster.Results, func(a, b *Result) int { return strings.Compare(a.Proxy, b.Proxy) })
+	return cluster
+}
+
+func explainBundle(source *bundle.Bundle, request Request) (*Result, error) {
+	proxy, err := NewProxy(source)
+	if err != nil {
+		return nil, err
+	}
+	return proxy.Explain(request)
+}
+
+func (r *Result) relevance() int {
+	switch {
+	case r.Rule != nil:
+		return 2
+	case r.Listener != "" || len(r.NearMisses) > 0:
+		return 1
+	}
+	return 0
+}
+
+// Rules yields the winners and the near misses.
+func (c Cluster) Rules() iter.Seq[*Rule] {
+	var rules []*Rule
+	for _, result := range c.Results {
+		if result.Rule != nil {
+			rules = append(rules, result.Rule)
+		}
+		for i := range result.NearMisses {
+			rules = append(rules, &result.NearMisses[i].Rule)
+		}
+	}
+	return slices.Values(rules)
+}
+
+// Err names the clusters that could not be examined.
+func (r Report) Err() error {
+	var names []string
+	for _, cluster := range r.Clusters {
+		if cluster.Error != "" {
+			names = append(names, cluster.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return fmt.Errorf("could not examine %s", strings.Join(names, ", "))
+}
+
+// NewReport compares the clusters that could be examined.
+func NewReport(request Request, clusters []Cluster) Report {
+	report := Report{Method: request.Method, URL: request.URL.Redacted(), Clusters: clusters}
+	for _, aspect := range aspects {
+		variants := map[string]bool{}
+		for _, cluster := range clusters {
+			if cluster.Error == "" {
+				variants[aspect.of(cluster)] = true
+			}
+		}
+		if len(variants) > 1 {
+			report.Differences = append(report.Differences, aspect.name)
+		}
+	}
+	return report
+}
