@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +40,8 @@ func (f *fleetFlags) register(command *cobra.Command) {
 // fleetClient is a connection to the hub.
 type fleetClient struct {
 	*fleetFlags
-	hub client.Client
+	hub       client.Client
+	hubConfig *rest.Config
 }
 
 func (f *fleetFlags) connect() (*fleetClient, error) {
@@ -53,7 +55,7 @@ func (f *fleetFlags) connect() (*fleetClient, error) {
 		return nil, err
 	}
 	hub, err := client.New(f.tuned(config), client.Options{Scheme: scheme})
-	return &fleetClient{f, hub}, err
+	return &fleetClient{f, hub, config}, err
 }
 
 func (f *fleetFlags) tuned(config *rest.Config) *rest.Config {
@@ -65,7 +67,7 @@ func (f *fleetFlags) tuned(config *rest.Config) *rest.Config {
 func (c *fleetClient) members(ctx context.Context, names []string) ([]v1alpha1.MemberCluster, error) {
 	var list v1alpha1.MemberClusterList
 	if err := c.hub.List(ctx, &list); meta.IsNoMatchError(err) {
-		return nil, fmt.Errorf("this cluster is not a hub, since it has no MemberClusters; check --kubeconfig and --context")
+		return nil, errors.New("this cluster is not a hub, since it has no MemberClusters; check --kubeconfig and --context")
 	} else if err != nil {
 		return nil, fmt.Errorf("list the hub's members: %w", err)
 	}
@@ -82,6 +84,9 @@ func (c *fleetClient) members(ctx context.Context, names []string) ([]v1alpha1.M
 }
 
 func (c *fleetClient) dial(ctx context.Context, member *v1alpha1.MemberCluster) (kubernetes.Interface, error) {
+	if member.Spec.Local {
+		return kubernetes.NewForConfig(c.hubConfig)
+	}
 	reference := member.Spec.KubeconfigSecretRef
 	name, secret := client.ObjectKey{Namespace: v1alpha1.SystemNamespace, Name: reference.Name}, &corev1.Secret{}
 	if err := c.hub.Get(ctx, name, secret); err != nil {

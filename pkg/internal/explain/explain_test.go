@@ -57,7 +57,7 @@ func TestExplanations(t *testing.T) {
 		"reserved path":         {only: "direct", url: "b.example.com/healthz", want: []string{"dwara answers /healthz itself"}},
 		"escaped path":          {only: "front-door", url: "b.example.com/healthz", want: []string{"10.1.0.1:8080 50%"}, wantNot: []string{"becomes"}},
 		"cleaned path":          {only: "front-door", url: "b.example.com/a/..//b", want: []string{"path /a/..//b becomes /b"}},
-		"TCP":                   {url: "tcp://db:5432", want: []string{"rule TCPRoute default/db", "10.1.0.1:8080 50%"}},
+		"TCP":                   {url: "tcp://db:5432", want: []string{"rule TCPRoute default/db", "10.1.0.1:8080 25%", "50% end here (the connection is closed"}},
 		"UDP on another port":   {url: "udp://db:5432", want: []string{"no proxy listens"}},
 		"TLS by server name":    {url: "https://vault.example.com:8443", want: []string{"rule TLSRoute default/vault", "10.1.0.2:8080 50%"}},
 		"TLS for another name":  {url: "tls://other.example.com:8443", want: []string{"the connection is closed"}},

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"net/netip"
 	"slices"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
@@ -11,7 +12,7 @@ import (
 
 // explainStream is for the listeners that relay connections without reading requests. listener may be nil.
 func (p *Proxy) explainStream(result *Result, request Request, listener *record.Listener) {
-	result.Outcomes = answered(0, "the connection is closed: no route with a ready endpoint takes it")
+	result.Outcomes = answered(0, closed)
 	if listener == nil {
 		return
 	}
@@ -24,10 +25,25 @@ func (p *Proxy) explainStream(result *Result, request Request, listener *record.
 		for _, socket := range config.Listeners {
 			if name := p.relaysTo(socket, listener, host); name != "" {
 				result.Rule = p.streamRule(listener, host)
-				result.Outcomes = []Outcome{{Share: 1, Upstream: name, Protocol: string(listener.Protocol), Endpoints: spread(upstreamNamed(config, name), 1)}}
+				result.Outcomes = relayed(upstreamNamed(config, name), listener.Protocol)
 			}
 		}
 	}
+}
+
+const closed = "the connection is closed: no route with a ready endpoint takes it"
+
+// relayed sets apart the share that the config sends to a loopback port that refuses it. No pod has such an address.
+func relayed(upstream dwara.Upstream, protocol record.Protocol) []Outcome {
+	served, refused := Outcome{Upstream: upstream.Name, Protocol: string(protocol)}, Outcome{Reason: closed}
+	for _, endpoint := range spread(upstream, 1) {
+		if address, _ := netip.ParseAddrPort(endpoint.Address); address.Addr().IsLoopback() {
+			refused.Share += endpoint.Share
+		} else {
+			served.Share, served.Endpoints = served.Share+endpoint.Share, append(served.Endpoints, endpoint)
+		}
+	}
+	return slices.DeleteFunc([]Outcome{served, refused}, func(outcome Outcome) bool { return outcome.Share == 0 })
 }
 
 // relaysTo returns the upstream, if the socket is the one at which dwara gets the connection.

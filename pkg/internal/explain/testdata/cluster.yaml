@@ -59,7 +59,7 @@ kind: TCPRoute
 metadata: {name: db}
 spec:
   parentRefs: [{name: web, sectionName: db}]
-  rules: [{backendRefs: [{name: app, port: 80}]}]
+  rules: [{backendRefs: [{name: app, port: 80}, {name: gone, port: 80}]}]
 ---
 apiVersion: gateway.networking.k8s.io/v1
 kind: TLSRoute
