@@ -26,7 +26,7 @@ build: ## Build bin/fleetgate.
 
 .PHONY: demo
 demo: build ## Run a hub and three members on loopback, and show fleetgate at work.
-	assets=$$(hack/assets.sh); go build -o bin/demo ./test/demo; KUBEBUILDER_ASSETS=$$assets exec bin/demo
+	assets=$$(hack/assets.sh); go build -o bin/demo ./test/demo; KUBEBUILDER_ASSETS=$$assets FLEETGATE_BINARY=$$PWD/bin/fleetgate exec bin/demo
 
 .PHONY: test
 test: ## Run the tests, against real API servers. PACKAGES and TESTFLAGS narrow them.
