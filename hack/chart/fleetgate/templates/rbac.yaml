@@ -54,7 +54,7 @@ rules:
 {{- end }}
 - apiGroups: [""]
   resources: [serviceaccounts]
-  verbs: [get, list, watch, create]
+  verbs: [get, list, watch, create, delete]
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   verbs: [get, list, watch, create, update, patch, delete]
