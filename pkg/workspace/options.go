@@ -20,7 +20,7 @@ import (
 type Options struct {
 	// Hub reviews tokens, and keeps the server's CA and address.
 	Hub *rest.Config
-	// HubCache reads the hub's kinds. The caller starts it.
+	// HubCache reads the hub's kinds, and the ServiceAccounts of its fleetgate-system. The caller starts it.
 	HubCache cache.Cache
 	// Members holds the connections. The caller starts it.
 	Members *registry.Registry

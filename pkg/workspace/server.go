@@ -94,7 +94,8 @@ func (s *Server) handler(ctx context.Context, audit *auditlog.Log) (http.Handler
 	}
 	sources = append(sources, authn.NewHub(s.hub.AuthenticationV1().TokenReviews(), v1alpha1.WorkspaceAudience))
 	return endpoint.New(endpoint.Options{
-		Mirror: s.mirror, Registry: s.options.Members, Authenticator: authn.New(sources...), Limiter: s.limiter, Audit: audit,
+		Hub: s.options.HubCache, Mirror: s.mirror, Registry: s.options.Members,
+		Authenticator: authn.New(sources...), Limiter: s.limiter, Audit: audit,
 		RequestTimeout: cmp.Or(s.options.RequestTimeout, time.Minute), Stopping: ctx.Done(),
 	}), nil
 }

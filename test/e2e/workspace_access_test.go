@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -266,8 +267,14 @@ func (w *workspaces) removalEndsAccessAndWatches(t *testing.T) {
 	fleet.Eventually(t, func() error {
 		metrics, err := w.server.Metrics(t.Context())
 		if strings.Contains(metrics, `fleetgate_workspace_watches{tenant="shop"}`) {
-			return fmt.Errorf("the tenant's series remain")
+			return errors.New("the tenant's series remain")
 		}
 		return err
 	})
+
+	w.admin(t, w.Hub, "apply", "--server-side", "--force-conflicts", "-f", "testdata/workspace/hub.yaml")
+	victor.await(t, "*", allRoutes, http.StatusOK)
+	if reply := w.editor.get(t, "*", allRoutes); reply.code != http.StatusForbidden && reply.code != http.StatusUnauthorized {
+		t.Errorf("the Tenant that was made again answers an old token with %d", reply.code)
+	}
 }

@@ -124,6 +124,15 @@ func (w *workspaces) exportsChangeWithoutRestart(t *testing.T) {
 	configMaps, widgets := user.watch(t, "west", shopConfigMaps, ""), user.watch(t, "west", shopWidgets, "")
 	configMaps.want(t, "ADDED west/one")
 
+	// One resource that a member has no CRD for, and one that no member lets fleetgate read.
+	w.admin(t, w.Member("east"), "delete", "crd", "widgets.example.test")
+	user.await(t, "east", shopWidgets, http.StatusOK, `"items":[]`)
+	w.admin(t, w.Hub, "patch", "apiexport", "extras", "--type=json", "-p",
+		`[{"op": "add", "path": "/spec/resources/-", "value": {"group": "", "resource": "limitranges", "verbs": ["list"]}}]`)
+	user.await(t, "east", "/api/v1/limitranges", http.StatusServiceUnavailable, "no right to list and watch limitranges")
+	user.get(t, "*", "/api/v1/limitranges").want(t, http.StatusOK, "cluster east", "cluster west")
+	user.get(t, "*", shopWidgets).want(t, http.StatusOK, "!last known")
+
 	w.admin(t, w.Hub, "patch", "apiexport", "extras", "--type=json", "-p",
 		`[{"op": "replace", "path": "/spec/resources/1/selector/matchLabels/shared", "value": "maybe"}, {"op": "remove", "path": "/spec/resources/0"}]`)
 	configMaps.want(t, "DELETED west/one", "ADDED west/two")

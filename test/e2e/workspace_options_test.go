@@ -44,12 +44,11 @@ func TestWorkspaceOptions(t *testing.T) {
 		as("dana", "shop-devs", -time.Second).get(t, "east", allRoutes).want(t, http.StatusUnauthorized, "expired")
 		as("dana", "shop-devs", 6*time.Second).watch(t, "east", allRoutes, "").want(t, "ERROR 401", "END")
 	})
-	t.Run("DeletedAccountsWatchEnds", func(t *testing.T) {
-		events := w.hubUser(t, "auditors", "victor").watch(t, "east", allRoutes, "")
-		w.admin(t, w.Hub, "delete", "-n", "auditors", "serviceaccount", "victor")
-		t.Run("WatcherThatDoesNotReadIsDropped", w.watcherThatDoesNotReadIsDropped)
-		events.want(t, "ERROR 401", "END")
-	})
+	// The hub remembers a token for ten seconds, which the next test fills.
+	revoked := w.hubUser(t, "auditors", "victor").watch(t, "east", allRoutes, "")
+	w.admin(t, w.Hub, "delete", "-n", "auditors", "serviceaccount", "victor")
+	t.Run("WatcherThatDoesNotReadIsDropped", w.watcherThatDoesNotReadIsDropped)
+	t.Run("DeletedAccountsWatchEnds", func(t *testing.T) { revoked.want(t, "ERROR 401", "END") })
 	t.Run("OneTenantCannotStarveAnother", w.oneTenantCannotStarveAnother)
 	t.Run("CertificateIsReloaded", func(t *testing.T) {
 		_, _, certificate := w.writeCertificate(t)

@@ -57,7 +57,7 @@ func (w *writer) deleteCollection() error {
 
 // deleteOne deletes an object if it still matches.
 func (w *writer) deleteOne(name string, options metav1.DeleteOptions, matches func(*eventlog.Object) bool) (*upstream.Reply, error) {
-	return untilSettled(func() (*upstream.Reply, error) {
+	return w.untilSettled(func() (*upstream.Reply, error) {
 		current, err := w.current(name)
 		if err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/filters"
 	apirequest "k8s.io/apiserver/pkg/endpoints/request"
 	serverfilters "k8s.io/apiserver/pkg/server/filters"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/auditlog"
@@ -24,6 +25,8 @@ import (
 
 // Options are what a handler works with.
 type Options struct {
+	// Hub is a cache.
+	Hub           client.Reader
 	Mirror        *mirror.Mirror
 	Registry      *registry.Registry
 	Authenticator *authn.Authenticator

@@ -101,7 +101,10 @@ func (r *request) enter() error {
 		return retryLater(apierrors.NewServiceUnavailable("the hub's Tenants have not been read yet"))
 	}
 	if r.view = r.state.View(r.tenant); r.view != nil {
-		r.role = r.view.RoleOf(r.caller)
+		var err error
+		if r.role, err = r.view.RoleOf(r.ctx, r.caller, r.Hub); err != nil {
+			return retryLater(apierrors.NewServiceUnavailable("the hub's ServiceAccounts have not been read yet"))
+		}
 	}
 	if r.role == "" {
 		return forbidden("user %q is not a subject of this tenant, or there is no such tenant", r.caller.GetName())

@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
 
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/eventlog"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/upstream"
@@ -123,16 +122,20 @@ func (w *writer) awaitWrite(name string, arrived func(*eventlog.Object) bool) {
 }
 
 // untilSettled repeats a write that lost a race. A caller that named a version itself gets the conflict.
-func untilSettled(attempt func() (*upstream.Reply, error)) (reply *upstream.Reply, err error) {
-	lostRace := func(err error) bool {
-		_, isOwn := errors.AsType[staleVersion](err)
-		return !isOwn && apierrors.IsConflict(err) && !apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict)
+func (w *writer) untilSettled(attempt func() (*upstream.Reply, error)) (*upstream.Reply, error) {
+	for backoff := races; ; {
+		reply, err := attempt()
+		_, callers := errors.AsType[staleVersion](err)
+		lostRace := apierrors.IsConflict(err) && !callers && !apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict)
+		if !lostRace || backoff.Steps == 0 {
+			return reply, err
+		}
+		select {
+		case <-w.ctx.Done():
+			return nil, err
+		case <-time.After(backoff.Step()):
+		}
 	}
-	err = retry.OnError(races, lostRace, func() (err error) {
-		reply, err = attempt()
-		return err
-	})
-	return reply, err
 }
 
 // staleVersion is the conflict of a caller that names a version or UID which the object does not have.
