@@ -53,24 +53,25 @@ func (s *site) keepAsking(backend string, urls ...string) (stop func() int64) {
 
 func TestRouteChangesAndARotationFailNoRequest(t *testing.T) {
 	t.Parallel()
+	const movingHost = "a.b.c.moving.test"
 	s := newSite(t, "east", "front-door", httpListener+httpsListener)
 	first, installFirst := s.issue()
 	second, installSecond := s.issue()
 	installFirst()
 	s.apply(
 		service("steady", "TCP", "10.1.0.1"), httpRoute("exact", "www.shop.test", "/", "steady"), httpRoute("wild", "*.shop.test", "/", "steady"),
-		service("moving", "TCP", "10.1.0.2"), httpRoute("moving", "www.shop.test", "/0", "moving"),
+		service("moving", "TCP", "10.1.0.2"), route("HTTPRoute", "moving", `parentRefs: [{name: web}], hostnames: [`+movingHost+`], rules: [
+  {matches: [{path: {value: /0}}], backendRefs: [{name: moving, port: 9000}]}, {backendRefs: [{name: steady, port: 9000}]}]`),
 	)
 	s.backend("steady", "10.1.0.1:8080")
 	s.backend("moving", "10.1.0.2:8080")
 	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
-	s.await(t, "http://www.shop.test/0", "moving")
+	s.await(t, "http://"+movingHost+"/0", "moving")
 	s.awaitCertificate(first)
 
-	stop := s.keepAsking("steady", "http://www.shop.test/", "https://www.shop.test/", "https://any.shop.test/")
-	// The hostnames differ in kind, so the headers that the front door must stamp change too.
-	hostnames := []string{"www.shop.test", "*.shop.test", "*.b.shop.test", "*.other.test", "*.test"}
-	hosts := []string{"www.shop.test", "a.shop.test", "a.b.shop.test", "a.other.test", "a.test"}
+	stop := s.keepAsking("steady", "http://"+movingHost+"/", "https://www.shop.test/", "https://any.shop.test/")
+	// Each of these takes movingHost by another header, which the front door must send before dwara matches on it.
+	hostnames := []string{movingHost, "*.b.c.moving.test", "*.c.moving.test", "*.test"}
 	for change := 1; change <= 100; change++ {
 		patch := fmt.Sprintf(`[{"op": "replace", "path": "/spec/rules/0/matches/0/path/value", "value": "/%d"},
 			{"op": "replace", "path": "/spec/hostnames/0", "value": %q}]`, change, hostnames[change%len(hostnames)])
@@ -79,7 +80,7 @@ func TestRouteChangesAndARotationFailNoRequest(t *testing.T) {
 		if change == 50 {
 			installSecond()
 		}
-		s.await(t, fmt.Sprintf("http://%s/%d", hosts[change%len(hosts)], change), "moving")
+		s.await(t, fmt.Sprintf("http://%s/%d", movingHost, change), "moving")
 	}
 	s.awaitCertificate(second)
 	if sent := stop(); sent < 500 {
