@@ -16,13 +16,14 @@ import (
 // routingPart publishes bundles and status in each member whose Lease this replica holds.
 type routingPart struct {
 	outputDir string
-	mode      string
+	mode      proxyMode
 	mountPath string
 }
 
 func (p *routingPart) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&p.outputDir, "output-dir", "", "Write dwara's files to this folder, instead of storing bundles in the members")
-	flags.StringVar(&p.mode, "mode", "direct", "Mode of the proxies that have no Dataplane: direct or front-door")
+	p.mode = directMode
+	flags.Var(&p.mode, "mode", "`MODE` of the proxies that have no Dataplane: direct or front-door")
 	flags.StringVar(&p.mountPath, "mount-path", "/etc/dwara", "Where dwara finds a proxy's folder of --output-dir")
 }
 
@@ -34,7 +35,7 @@ func (p *routingPart) setUp(_ context.Context, s *server) error {
 		Reconciler: reconciler.Options{
 			ControllerName: s.options.controllerName,
 			IngressClass:   s.options.ingressClass,
-			FrontDoor:      p.mode == "front-door",
+			FrontDoor:      p.mode == frontDoorMode,
 		},
 		Hub:       s.hubConfig != nil,
 		OutputDir: p.outputDir,
@@ -45,9 +46,6 @@ func (p *routingPart) setUp(_ context.Context, s *server) error {
 }
 
 func (p *routingPart) check() error {
-	if p.mode != "direct" && p.mode != "front-door" {
-		return fmt.Errorf("--mode is %q; use direct or front-door", p.mode)
-	}
 	if !path.IsAbs(p.mountPath) {
 		return fmt.Errorf("--mount-path is %q; use an absolute path", p.mountPath)
 	}
