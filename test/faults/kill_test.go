@@ -1,0 +1,61 @@
+package faults
+
+import (
+	"fmt"
+	"testing"
+
+	"fleetgate.dev/fleetgate/test/internal/fleet"
+	"fleetgate.dev/fleetgate/test/internal/scenario"
+)
+
+func TestKillInTheMiddleOfALargePublication(t *testing.T) {
+	w := newWorld(t, fleet.SharedCluster(t, "east", fleet.Options{Local: true}))
+	rewrite := func(count int) {
+		var routes []string
+		for i := range count {
+			routes = append(routes, w.bulkyRoute(fmt.Sprint("bulk-", i)))
+		}
+		w.Apply(t, routes...)
+	}
+	rewrite(24)
+	server := fleet.Serve(t, w.Flag())
+	w.Await(t, "HTTPRoute shop/bulk-23", scenario.RouteReason("Accepted"), "Accepted")
+	before, err := w.Published(t.Context())
+	scenario.Must(t, err)
+	size := 0
+	for _, secret := range w.BundleSecrets(t, "infra", "edge") {
+		size += len(secret.Data["bundle"])
+	}
+	if size <= 1<<20 {
+		t.Fatalf("the bundle has %d bytes, which one Secret could hold", size)
+	}
+	scenario.Must(t, server.Stop())
+
+	rewrite(6)
+	started := make(chan *fleet.Server, 1)
+	writesLeft := 1 + w.random.IntN(2)
+	w.afterWrite = func() {
+		if writesLeft--; writesLeft == 0 {
+			(<-started).Kill()
+		}
+	}
+	w.witness(t, "cart.example.com", "bulk-0.example.com", "bulk-23.example.com")
+	server = fleet.Serve(t, w.Flag())
+	started <- server
+	fleet.Eventually(t, func() error {
+		select {
+		case <-server.Done():
+			return nil
+		default:
+			return fmt.Errorf("serve has not made enough writes to be killed")
+		}
+	})
+	after, err := w.Published(t.Context())
+	scenario.Must(t, err)
+	scenario.Must(t, after.Equal(before))
+
+	w.dropLease(t)
+	fleet.Serve(t, w.Flag())
+	w.converge(t)
+	w.rest()
+}

@@ -1,0 +1,14 @@
+// Package faults tests that serve comes through failures of its members, its hub, its disk and itself.
+// After each, what is published must equal a fresh translation.
+package faults
+
+import (
+	"flag"
+	"testing"
+
+	"fleetgate.dev/fleetgate/test/internal/fleet"
+)
+
+var seed = flag.Uint64("seed", 1, "Seed of the changes, of the order of the faults, and of the moment of a kill")
+
+func TestMain(m *testing.M) { fleet.Main(m) }
