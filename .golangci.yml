@@ -105,7 +105,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         reconciler:
-          files: ["**/pkg/reconciler/**", "!$test"]
+          files: ["**/pkg/reconciler/**", "!**/gendocs/**", "!$test"]
           deny:
             - pkg: fleetgate.dev/fleetgate/pkg/registry
             - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
