@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -47,7 +48,7 @@ func TestKillInTheMiddleOfALargePublication(t *testing.T) {
 		case <-server.Done():
 			return nil
 		default:
-			return fmt.Errorf("serve has not made enough writes to be killed")
+			return errors.New("serve has not made enough writes to be killed")
 		}
 	})
 	after, err := w.Published(t.Context())
@@ -57,5 +58,4 @@ func TestKillInTheMiddleOfALargePublication(t *testing.T) {
 	w.dropLease(t)
 	fleet.Serve(t, w.Flag())
 	w.converge(t)
-	w.rest()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -35,6 +36,7 @@ func newWorld(t *testing.T, cluster *fleet.Cluster) *world {
 	w := &world{Member: scenario.NewMember(t, cluster), random: rand.New(rand.NewPCG(*seed, 0))}
 	w.Apply(t, scenario.Base, scenario.NewCertificate(t).Secret(), scenario.Backend("shop", "cart", "10.1.0.1"),
 		scenario.Route("cart", "cart.example.com", "name: cart"), scenario.Ingress("blog", "fleetgate", "blog.example.com", "cart"))
+	t.Cleanup(func() { w.rest() })
 	return w
 }
 
@@ -111,7 +113,7 @@ func (w *world) witnessing(t *testing.T, next http.Handler) http.Handler {
 		if w.afterWrite != nil {
 			w.afterWrite()
 		}
-		response.Header().Set("Content-Type", answer.Header().Get("Content-Type"))
+		maps.Copy(response.Header(), answer.Header())
 		response.WriteHeader(answer.Code)
 		_, _ = answer.Body.WriteTo(response)
 	})
