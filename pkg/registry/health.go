@@ -7,6 +7,7 @@ import (
 	"maps"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/version"
@@ -98,7 +99,8 @@ func (m *Member) logHealth(before, now error) {
 // probe reports whether the cluster that was synced still answers.
 func (m *Member) probe(ctx context.Context) bool {
 	id, err := m.clusterID(ctx)
-	if ctx.Err() != nil {
+	// A server that sheds load is alive, and listing everything again would be the worst answer.
+	if ctx.Err() != nil || apierrors.IsTooManyRequests(err) {
 		return false
 	}
 	if err == nil && id != m.id {

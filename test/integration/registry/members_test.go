@@ -68,6 +68,7 @@ func TestStartsAreBounded(t *testing.T) {
 	listing, release := make(chan string, 5), make(chan struct{})
 	var mu sync.Mutex
 	var order []string
+	began := time.Now()
 	for i := range cap(listing) {
 		name, proxy := fmt.Sprint("m", i), c.Proxy(t)
 		holdLists(proxy, name, sync.OnceFunc(func() {
@@ -78,12 +79,11 @@ func TestStartsAreBounded(t *testing.T) {
 		}), release)
 		r.Set(name, proxy.Config)
 	}
-	began := time.Now()
 	for range cap(listing) {
 		<-listing
 	}
 	// Each member that hangs keeps its slot for 3 s, so the fifth cannot list before two such waits are over.
-	if took := time.Since(began); took < 4*time.Second {
+	if took := time.Since(began); took < 6*time.Second {
 		t.Errorf("five members were listing after %s, with two slots", took)
 	}
 	close(release)
