@@ -35,6 +35,7 @@ type Writer struct {
 	queue      workqueue.TypedRateLimitingInterface[key]
 	started    chan struct{}
 	start      func()
+	noting     sync.Mutex
 
 	mu          sync.Mutex
 	output      reconciler.Output
@@ -85,7 +86,7 @@ func (w *Writer) Update(output reconciler.Output, unpublished map[bundle.Proxy]r
 		clear(w.waiting)
 	}
 	w.output, w.unpublished = output, unpublished
-	w.metrics.Backlog.Set(float64(w.queue.Len()))
+	w.noteBacklog()
 	w.start()
 }
 
@@ -113,7 +114,7 @@ func (w *Writer) next(ctx context.Context) bool {
 		return false
 	}
 	defer w.queue.Done(k)
-	w.metrics.Backlog.Set(float64(w.queue.Len()))
+	w.noteBacklog()
 	switch err := w.sync(ctx, k); {
 	case err == nil || ctx.Err() != nil:
 		w.queue.Forget(k)
@@ -150,4 +151,11 @@ func (w *Writer) remember(k key, known memo) {
 	} else {
 		w.memos[k] = known
 	}
+}
+
+// noteBacklog reads and sets under one lock, or a worker's stale length could be the last to be set.
+func (w *Writer) noteBacklog() {
+	w.noting.Lock()
+	defer w.noting.Unlock()
+	w.metrics.Backlog.Set(float64(w.queue.Len()))
 }
