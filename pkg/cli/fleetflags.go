@@ -45,6 +45,9 @@ type fleetClient struct {
 }
 
 func (f *fleetFlags) connect() (*fleetClient, error) {
+	if f.timeout <= 0 {
+		return nil, errors.New("--timeout must be positive")
+	}
 	config, err := f.restConfig()
 	if err != nil {
 		return nil, err
