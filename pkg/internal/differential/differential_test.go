@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/http"
+	"net/url"
 	"os"
 	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	networkingv1 "k8s.io/api/networking/v1"
 	"pgregory.net/rapid"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/explain"
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
@@ -68,7 +72,7 @@ func compare(t *testing.T, frontDoor bool) {
 	}
 }
 
-func translate(t *rapid.T, objects []kinds.Object, frontDoor bool) *explain.Proxy {
+func translate(t rapid.TB, objects []kinds.Object, frontDoor bool) *explain.Proxy {
 	core := reconciler.New(reconciler.Options{FrontDoor: frontDoor})
 	for _, object := range objects {
 		core.Upsert(object)
@@ -84,7 +88,7 @@ func translate(t *rapid.T, objects []kinds.Object, frontDoor bool) *explain.Prox
 	return proxy
 }
 
-func lookUp(t *rapid.T, proxy *explain.Proxy, r request) answer {
+func lookUp(t rapid.TB, proxy *explain.Proxy, r request) answer {
 	result, err := proxy.Explain(explain.Request{Method: r.Method, URL: r.URL, Header: r.Header, HTTP2: r.port() == grpcPort})
 	must(t, err)
 	if result == nil {
@@ -105,6 +109,25 @@ func lookUp(t *rapid.T, proxy *explain.Proxy, r request) answer {
 		}
 	}
 	return got
+}
+
+func TestDefaultBackendUnderItsListenersWildcard(t *testing.T) {
+	objects, err := manifest.Parse("in.yaml", []byte(`
+{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {namespace: a, name: web},
+ spec: {gatewayClassName: web, listeners: [{name: l, port: 80, protocol: HTTP, hostname: "*.example.com"}]}}
+---
+{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: a, name: r},
+ spec: {ingressClassName: web, defaultBackend: &b {service: {name: s0, port: {number: 80}}},
+  rules: [{host: "*.example.com", http: {paths: [{path: /a, pathType: Exact, backend: *b}]}}]}}`))
+	must(t, err)
+	w := world{Gateway: objects[0].(*gatewayv1.Gateway), Ingresses: []*networkingv1.Ingress{objects[1].(*networkingv1.Ingress)}}
+	proxy := translate(t, slices.Concat(fixedObjects(t), w.objects()), true)
+	for _, host := range []string{"a.example.com:80", "x.a.example.com:80"} {
+		r := request{http.MethodGet, &url.URL{Scheme: "http", Host: host, Path: "/"}, http.Header{}}
+		if want, got := w.route(r), lookUp(t, proxy, r); !alike(want, got, 0) {
+			t.Errorf("%s: got %v, want %v", host, got, want)
+		}
+	}
 }
 
 // alike allows shares to be rounded, but no request to go where none should.

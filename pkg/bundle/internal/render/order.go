@@ -28,6 +28,10 @@ func (e entry) name() string {
 	if e.match.Twin {
 		match += "-escaped"
 	}
+	// A default backend can have one wildcard in both meanings: as its Ingress's host, and as its listener's.
+	if e.rule.Fallback && e.scope.OneLabel {
+		match += "-one-label"
+	}
 	return e.ruleName() + "/" + match + "@" + e.scope.Listener + "/" + e.scope.Hostname
 }
 
