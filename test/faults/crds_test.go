@@ -58,7 +58,7 @@ kind: BackendTLSPolicy
 metadata: {namespace: shop, name: secure}
 spec:
   targetRefs: [{group: "", kind: Service, name: secure}]
-  validation: {hostname: secure.example.com, caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}
+  validation: {hostname: secure.shop.svc.cluster.local, caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}
 `
 
 const listenerSet = `
@@ -89,7 +89,7 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	converge := func() {
 		t.Helper()
 		want := m.Translated(t)
-		scenario.Must(t, want.Hold("gateway/shop/streams", "10.1.0.1", "10.1.0.2"))
+		scenario.Must(t, want.Hold("gateway/shop/streams", "10.1.0.1", "secure.shop.svc.cluster.local", certificate.Chain()))
 		m.AwaitFiles(t, func(got scenario.Files) error { return got.Equal(want) })
 	}
 	converge()
@@ -103,7 +103,7 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	// These CRDs prune fields of a Gateway's status, which must not make serve write it over and over.
 	m.AwaitIdle(t, server)
 	m.Link.TakeWrites()
-	m.Apply(t, scenario.Endpoints("shop", "secure", "10.1.0.2", "10.1.0.3"))
+	m.Apply(t, scenario.Endpoints("shop", "cart", "10.1.0.1", "10.1.0.3"))
 	m.AwaitPublished(t, "gateway/shop/streams", "10.1.0.3")
 	for _, write := range m.Link.TakeWrites() {
 		if strings.HasSuffix(write.Path, "/status") {
