@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
@@ -22,7 +23,7 @@ import (
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
-var httpRouteResource = gatewayv1.SchemeGroupVersion.WithResource("httproutes")
+var httpRouteResource = schema.GroupVersion(gatewayv1.GroupVersion).WithResource("httproutes")
 
 // convergence edits routes at random, and compares two clients of the workspace with the members.
 type convergence struct {

@@ -31,12 +31,13 @@ func (w *workspaces) badInput(t *testing.T) {
 	}
 	user.withToken(w.Member("east").Config.BearerToken).get(t, "east", allRoutes).want(t, http.StatusUnauthorized)
 
+	w.apply(t, "east", w.configMap("plain", "true"))
 	huge := w.route("shop", "huge", strings.Repeat("x", 3<<20))
 	user.do(t, http.MethodPost, "east", shopRoutes, huge).want(t, http.StatusRequestEntityTooLarge)
 	user.do(t, http.MethodPatch, "east", shopRoutes+"/cart", huge).want(t, http.StatusRequestEntityTooLarge)
 	for _, body := range []string{"", "null", "[]", "{", `{"metadata": 3}`} {
 		for _, method := range []string{http.MethodPut, http.MethodPatch} {
-			user.do(t, method, "east", shopConfigMaps+"/inside", body).want(t, http.StatusBadRequest)
+			user.do(t, method, "east", shopConfigMaps+"/plain", body).want(t, http.StatusBadRequest)
 		}
 		user.do(t, http.MethodPost, "east", shopConfigMaps, body).want(t, http.StatusBadRequest)
 	}

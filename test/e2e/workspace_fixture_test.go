@@ -153,9 +153,13 @@ const (
 	shopSecrets    = "/api/v1/namespaces/shop/secrets"
 )
 
-// TestWorkspace runs, on one fleet, the tests that leave it usable.
+// TestWorkspace shares one fleet. Each part can run alone; the last three come last because they damage it.
 func TestWorkspace(t *testing.T) {
 	w := newWorkspaces(t, map[string]string{"east": "env=prod", "west": "env=prod", "south": "env=dev"})
+	for _, member := range w.Members {
+		w.apply(t, member.Name, w.route("shop", "cart", "cart.shop.test"), w.route("blog", "posts", "blog.test"))
+	}
+	w.apply(t, "east", w.route("shop", "pay", "pay.shop.test"), `{apiVersion: v1, kind: Service, metadata: {namespace: shop, name: pay}, spec: {ports: [{port: 80}]}}`)
 	w.serve(t, "--audit-log-path", filepath.Join(w.dir, "audit.log"), "--workspace-tenant-qps=10000")
 
 	t.Run("KubectlReads", w.kubectlReads)

@@ -10,10 +10,6 @@ import (
 )
 
 func (w *workspaces) kubectlReads(t *testing.T) {
-	for _, member := range w.Members {
-		w.apply(t, member.Name, w.route("shop", "cart", "cart.shop.test"), w.route("blog", "posts", "blog.test"))
-	}
-	w.apply(t, "east", w.route("shop", "pay", "pay.shop.test"), `{apiVersion: v1, kind: Service, metadata: {namespace: shop, name: pay}, spec: {ports: [{port: 80}]}}`)
 	uid := w.admin(t, w.Member("east"), "label", "-n", "shop", "httproute", "pay", "tier=gold", "-o", "jsonpath={.metadata.uid}")
 	w.apply(t, "east", `{apiVersion: v1, kind: Event, metadata: {namespace: shop, name: paid}, reason: Paid, message: all is paid, type: Normal,
 	  involvedObject: {kind: HTTPRoute, namespace: shop, name: pay, uid: `+uid+`}}`)

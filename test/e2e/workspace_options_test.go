@@ -92,7 +92,7 @@ func (w *workspaces) watcherThatDoesNotReadIsDropped(t *testing.T) {
 	overHTTP1 := w.editor.withToken(w.editor.config.BearerToken)
 	overHTTP1.config.NextProtos = []string{"http/1.1"}
 	for _, user := range []*workspaceUser{w.editor, overHTTP1} {
-		defer user.open(t, http.MethodGet, "east", shopSecrets+"?watch=1", "").Body.Close() //nolint:bodyclose // It is closed here.
+		defer user.open(t, http.MethodGet, "east", shopSecrets+"?watch=1", "").Body.Close()
 	}
 	// The tenant's watches are used up, so another tenant shows that nobody waits for the two.
 	reading := w.userOf(t, "blog", "editor").watch(t, "east", allRoutes, "")

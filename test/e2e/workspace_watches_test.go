@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -83,7 +84,7 @@ func (w *workspaces) stockClientsWork(t *testing.T) {
 	generic, err := client.New(config, client.Options{Scheme: fleet.Scheme})
 	w.must(t, err)
 	var metadata metav1.PartialObjectMetadataList
-	metadata.SetGroupVersionKind(gatewayv1.SchemeGroupVersion.WithKind("HTTPRouteList"))
+	metadata.SetGroupVersionKind(schema.GroupVersion(gatewayv1.GroupVersion).WithKind("HTTPRouteList"))
 	w.must(t, generic.List(ctx, &metadata, client.MatchingFields{"metadata.name": "cart"}))
 	if len(metadata.Items) != 1 || metadata.Items[0].Annotations["fleetgate.dev/cluster"] != "east" {
 		t.Errorf("the metadata list holds %+v", metadata.Items)

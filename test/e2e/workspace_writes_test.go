@@ -92,10 +92,11 @@ func (w *workspaces) writeThatLosesARaceIsCheckedAgain(t *testing.T) {
 	}
 
 	// Patches that name no version do not conflict in a member, so they may not here.
+	w.apply(t, "east", w.configMap("plain", "true"))
 	var writers sync.WaitGroup
 	for i := range 8 {
 		writers.Go(func() {
-			w.editor.do(t, http.MethodPatch, "east", shopConfigMaps+"/inside", fmt.Sprintf(`{"data": {"key%d": ""}}`, i)).want(t, http.StatusOK)
+			w.editor.do(t, http.MethodPatch, "east", shopConfigMaps+"/plain", fmt.Sprintf(`{"data": {"key%d": ""}}`, i)).want(t, http.StatusOK)
 		})
 	}
 	writers.Wait()

@@ -20,8 +20,8 @@ import (
 )
 
 var (
-	routes    = gatewayv1.SchemeGroupVersion.WithResource("httproutes")
-	routeKind = gatewayv1.SchemeGroupVersion.WithKind("HTTPRoute")
+	routes    = schema.GroupVersion(gatewayv1.GroupVersion).WithResource("httproutes")
+	routeKind = schema.GroupVersion(gatewayv1.GroupVersion).WithKind("HTTPRoute")
 	all       = Query{Tenant: "shop", Resource: routes}
 )
 
