@@ -34,7 +34,7 @@ test: ## Run the tests, against real API servers. PACKAGES and TESTFLAGS narrow 
 
 .PHONY: conformance
 conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.
-	go test -v -count 1 -timeout 30m ./test/conformance -claimed $(TESTFLAGS)
+	go test -v -count 1 -timeout 30m -parallel 8 ./test/conformance -all $(TESTFLAGS)
 
 .PHONY: e2e-kind
 e2e-kind: ## Run the e2e tests on kind clusters. Needs Docker.

@@ -1,29 +1,67 @@
 package conformance_test
 
 import (
+	"errors"
 	"flag"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	"sigs.k8s.io/gateway-api/conformance"
 	"sigs.k8s.io/gateway-api/conformance/utils/suite"
+	"sigs.k8s.io/gateway-api/pkg/features"
+
+	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
-var claimed = flag.Bool("claimed", false, "run every test of the features that the GatewayClass claims, not only the core of the HTTP profile")
+var runAll = flag.Bool("all", false, "run every test that dwara's limits allow, not only the core of the HTTP profile")
+
+// These features are not claimed, because dwara's limits fail the tests in beyondLimits. Their other tests run.
+var (
+	partial      = sets.New(features.SupportBackendTLSPolicy, features.SupportGatewayBackendClientCertificate)
+	beyondLimits = []string{
+		"BackendTLSPolicy", "BackendTLSPolicyConflictResolution", "BackendTLSPolicyObservedGenerationBump",
+		"GatewayTLSBackendClientCertificate",
+	}
+)
 
 func TestConformance(t *testing.T) {
-	must(t, flag.Set("kubeconfig", startCluster(t).Kubeconfig))
+	cluster := startCluster(t)
+	tested := awaitClaims(t, cluster).Union(partial)
+	checkDocs(t, tested)
+
+	must(t, flag.Set("kubeconfig", cluster.Kubeconfig))
 	options := conformance.DefaultOptions(t)
 	options.GatewayClassName = className
 	options.CleanupBaseResources = false // The whole cluster goes.
 	options.UsableNetworkAddresses = addresses("198.18.255.1")
-	options.UnusableNetworkAddresses = addresses("203.0.113.1")
-	if !*claimed && len(options.SupportedFeatures) == 0 {
-		options.SupportedFeatures = suite.GatewayHTTPConformanceProfile.CoreFeatures.UnsortedList()
+	options.UnusableNetworkAddresses = addresses("0.0.0.0")
+	if *runAll {
+		options.SupportedFeatures, options.SkipTests = sets.List(tested), append(options.SkipTests, beyondLimits...)
+	} else if len(options.SupportedFeatures) == 0 {
+		options.SupportedFeatures = sets.List(suite.GatewayHTTPConformanceProfile.CoreFeatures)
 	}
 	conformance.RunConformanceWithOptions(t, options)
 }
 
 func addresses(ip string) []gatewayv1.GatewaySpecAddress {
 	return []gatewayv1.GatewaySpecAddress{{Type: new(gatewayv1.IPAddressType), Value: ip}}
+}
+
+// awaitClaims returns the GatewayClass's supportedFeatures.
+func awaitClaims(t *testing.T, cluster *fleet.Cluster) sets.Set[features.FeatureName] {
+	claims := sets.New[features.FeatureName]()
+	fleet.Eventually(t, func() error {
+		var class gatewayv1.GatewayClass
+		err := cluster.Client.Get(t.Context(), client.ObjectKey{Name: className}, &class)
+		for _, feature := range class.Status.SupportedFeatures {
+			claims.Insert(features.FeatureName(feature.Name))
+		}
+		if err == nil && len(claims) == 0 {
+			return errors.New("the GatewayClass claims no feature")
+		}
+		return err
+	})
+	return claims
 }

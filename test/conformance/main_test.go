@@ -61,7 +61,7 @@ metadata: {name: %s}
 spec: {clusterSelector: {}, dataplane: default}
 `, kubelet.DwaraImage, kubelet.AgentImage, className)
 
-// startCluster returns a cluster that is its own hub, with a node, serve, and a GatewayClass that lists its features.
+// startCluster returns a cluster that is its own hub, with a node, serve and a GatewayConfig.
 func startCluster(t *testing.T) *fleet.Cluster {
 	ctx := t.Context()
 	cluster, err := fleet.StartCluster(ctx, "conformance", fleet.Options{HubCRDs: true, Local: true})
@@ -80,14 +80,6 @@ func startCluster(t *testing.T) *fleet.Cluster {
 		keepLog(t, "serve.log", server.Output())
 		keepLog(t, "pods.log", node.Logs(1000))
 		must(t, node.Crashes())
-	})
-
-	fleet.Eventually(t, func() error {
-		listed, err := cluster.Kubectl(ctx, "get", "gatewayclass", className, "--output=jsonpath={.status.supportedFeatures}")
-		if err == nil && listed == "" {
-			err = errors.New("the GatewayClass lists no features")
-		}
-		return err
 	})
 	return cluster
 }

@@ -1,0 +1,38 @@
+package conformance_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/gateway-api/conformance/tests"
+	"sigs.k8s.io/gateway-api/pkg/features"
+
+	"fleetgate.dev/fleetgate/test/internal/fleet"
+)
+
+// checkDocs holds docs/conformance.md to the features that are tested: it names just the tests that are left out.
+func checkDocs(t *testing.T, tested sets.Set[features.FeatureName]) {
+	page, err := os.ReadFile(filepath.Join(fleet.Root(), "docs", "conformance.md"))
+	must(t, err)
+	all, run := 0, 0
+	for _, test := range tests.ConformanceTests {
+		if slices.Contains(test.Features, features.SupportMesh) {
+			continue
+		}
+		runs := tested.HasAll(test.Features...) && !slices.Contains(beyondLimits, test.ShortName)
+		if all++; runs {
+			run++
+		}
+		if listed := strings.Contains(string(page), "`"+test.ShortName+"`"); listed == runs {
+			t.Errorf("docs/conformance.md: %s runs: %t; it is listed as left out: %t", test.ShortName, runs, listed)
+		}
+	}
+	if count := fmt.Sprintf("%d of the %d tests", run, all); !strings.Contains(string(page), count) {
+		t.Errorf("docs/conformance.md does not say %q", count)
+	}
+}
