@@ -41,10 +41,10 @@ func TestSharesAreWithinAFifthOfEvenInAnyOrder(t *testing.T) {
 }
 
 func TestNewReplicaMovesOnlyItsShare(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
 	// With few members, keeping the shares even also moves some between the old replicas.
 	for members, allowed := range map[int]float64{200: 0.01, 1000: 0.001} {
 		const rounds = 50
+		random := rand.New(rand.NewPCG(3, 4))
 		strays := 0
 		for range rounds {
 			all, replicas := names(random, members), names(random, 2+random.IntN(4))
