@@ -35,6 +35,8 @@ func TestConformance(t *testing.T) {
 	options := conformance.DefaultOptions(t)
 	options.GatewayClassName = className
 	options.CleanupBaseResources = false // The whole cluster goes.
+	// Side by side, one test's ReferenceGrant allows the Secret that another expects to be refused.
+	options.DisableParallelTests = true
 	options.UsableNetworkAddresses = addresses("198.18.255.1")
 	options.UnusableNetworkAddresses = addresses("0.0.0.0")
 	if *runAll {
