@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"os"
 
@@ -11,6 +12,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	controllerconfig "sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
@@ -65,6 +67,8 @@ func newServer(options *serveOptions) (*server, error) {
 		Metrics:                metricsserver.Options{BindAddress: bindAddress(options.metricsAddress, "8080")},
 		HealthProbeBindAddress: bindAddress(options.probeAddress, "8081"),
 		PprofBindAddress:       options.pprofAddress,
+		// A hub that is away at the start is waited for; by default that would end the process after two minutes.
+		Controller: controllerconfig.Controller{CacheSyncTimeout: math.MaxInt64},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("set up the controller: %w", err)
