@@ -29,8 +29,8 @@ demo: build ## Run a hub and three members on loopback, and show fleetgate at wo
 	assets=$$(hack/assets.sh); go build -o bin/demo ./test/demo; KUBEBUILDER_ASSETS=$$assets FLEETGATE_BINARY=$$PWD/bin/fleetgate exec bin/demo
 
 .PHONY: test
-test: ## Run the tests, against real API servers. PACKAGES and TESTFLAGS narrow them.
-	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTFLAGS) $(PACKAGES)
+test: ## Run the tests with the race detector, against real API servers. PACKAGES and TESTFLAGS narrow them.
+	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -timeout 30m $(TESTFLAGS) $(PACKAGES)
 
 .PHONY: conformance
 conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.
