@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
@@ -86,6 +87,8 @@ type Hooks struct {
 	BeforeReconcile, AfterReconcile Hook
 	// BeforeDelete runs before each attempt at deleting, and AfterDelete once the objects are gone.
 	BeforeDelete, AfterDelete Hook
+	// Amend may change the request that updates an object. The request fails unless live is still the object's version.
+	Amend func(request, live *unstructured.Unstructured, fieldManager string) error
 }
 
 // NotYet is the error of a Hook that waits for something. It makes the Set Pending or DeletionPending, not an Error.

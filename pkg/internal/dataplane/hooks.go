@@ -11,6 +11,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	appsv1apply "k8s.io/client-go/applyconfigurations/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,7 +31,10 @@ func (w *worker) classHooks() apply.Hooks {
 }
 
 func (w *worker) proxyHooks() apply.Hooks {
-	return apply.Hooks{AfterRead: w.afterRead, BeforeReconcile: w.ensureNamespace, AfterReconcile: w.pruneReports, BeforeDelete: w.keepServing}
+	return apply.Hooks{
+		AfterRead: w.afterRead, BeforeReconcile: w.ensureNamespace, AfterReconcile: w.pruneReports, BeforeDelete: w.keepServing,
+		Amend: keepReplicas,
+	}
 }
 
 // keepServing leaves a proxy that is no longer planned as it is, for as long as it has something to serve.
@@ -48,43 +53,42 @@ func (w *worker) keepServing(_ context.Context, pass *apply.Pass) error {
 	return nil
 }
 
-func (w *worker) afterRead(ctx context.Context, pass *apply.Pass) error {
+func (w *worker) afterRead(_ context.Context, pass *apply.Pass) error {
 	if pass.Stored == nil && slices.ContainsFunc(pass.Set.Objects, isIdle) {
 		// A Gateway that has never had anything to serve is not worth a load balancer.
 		pass.Set.Delete = true
 		return nil
 	}
-	return w.carryOver(ctx, pass)
+	w.keepAgentImage(pass)
+	return nil
 }
 
-// carryOver keeps what a Dataplane leaves open as it was last applied, so that an upgrade of fleetgate restarts no pod.
-func (w *worker) carryOver(ctx context.Context, pass *apply.Pass) error {
+// keepAgentImage keeps the image that was last applied, so that an upgrade of fleetgate restarts no pod.
+func (w *worker) keepAgentImage(pass *apply.Pass) {
 	deployment := deploymentOf(pass)
 	if deployment == nil {
-		return nil
+		return
 	}
 	pod := &deployment.Spec.Template.Spec
 	image := cmp.Or(pod.Containers[0].Image, pass.Stored[noteAgentImage], w.AgentImage)
 	pod.InitContainers[0].Image, pod.Containers[0].Image, pass.Set.Notes[noteAgentImage] = image, image, image
+}
 
-	if deployment.Spec.Replicas == nil && pass.Stored[noteReplicas] != "" {
-		// To stop applying the field would reset it to 1. So it stays ours until an autoscaler takes it.
-		var live appsv1.Deployment
-		if err := w.member.GetAPIReader().Get(ctx, client.ObjectKeyFromObject(deployment), &live); err != nil {
-			return client.IgnoreNotFound(err)
-		}
-		owned, err := appsv1apply.ExtractDeployment(&live, pass.FieldManager)
-		if err != nil {
-			return err
-		}
-		if owned.Spec != nil {
-			deployment.Spec.Replicas = owned.Spec.Replicas
-		}
+// keepReplicas goes on applying replicas that a Dataplane has given up, until an autoscaler takes them: to stop would
+// reset them to 1. It must judge the very version that is updated, or it could undo the autoscaler's first write.
+func keepReplicas(request, live *unstructured.Unstructured, fieldManager string) error {
+	if _, set, _ := unstructured.NestedInt64(request.Object, "spec", "replicas"); set || request.GetKind() != "Deployment" {
+		return nil
 	}
-	if deployment.Spec.Replicas != nil {
-		pass.Set.Notes[noteReplicas] = "true"
+	var deployment appsv1.Deployment
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &deployment); err != nil {
+		return err
 	}
-	return nil
+	owned, err := appsv1apply.ExtractDeployment(&deployment, fieldManager)
+	if err != nil || owned.Spec == nil || owned.Spec.Replicas == nil {
+		return err
+	}
+	return unstructured.SetNestedField(request.Object, int64(*owned.Spec.Replicas), "spec", "replicas")
 }
 
 // ensureNamespace makes that of an IngressClass's proxy. It is in no Set, since others may put things in it.

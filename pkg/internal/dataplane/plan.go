@@ -19,7 +19,6 @@ const (
 	noteConfig     = "gatewayConfig"
 	noteDataplane  = "dataplane"
 	noteAgentImage = "agentImage"
-	noteReplicas   = "ownsReplicas"
 )
 
 // classRetry bounds the wait after a class that was in the way has gone, which causes no event.
