@@ -234,7 +234,10 @@ func TestHooksRunInOrderAndCanPutOffADeletion(t *testing.T) {
 			return nil
 		}
 	}
-	hooks := Hooks{note("AfterRead"), note("BeforeReconcile"), note("AfterReconcile"), note("BeforeDelete"), note("AfterDelete")}
+	hooks := Hooks{
+		AfterRead: note("AfterRead"), BeforeReconcile: note("BeforeReconcile"), AfterReconcile: note("AfterReconcile"),
+		BeforeDelete: note("BeforeDelete"), AfterDelete: note("AfterDelete"),
+	}
 	set := setOf(configMap("hooks", "1"))
 	set.Notes = map[string]string{"user": "shop"}
 	a := startTerm(t, "hooks", hooks, set)
