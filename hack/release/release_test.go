@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"crypto/x509"
+	"errors"
 	"io"
 	"log"
 	"net/http/httptest"
@@ -40,7 +41,7 @@ func testRelease(t *testing.T, platforms string) release {
 
 func filesOf(t *testing.T, image v1.Image) map[string][]byte {
 	files, reader := map[string][]byte{}, tar.NewReader(mutate.Extract(image))
-	for header, err := reader.Next(); err != io.EOF; header, err = reader.Next() {
+	for header, err := reader.Next(); !errors.Is(err, io.EOF); header, err = reader.Next() {
 		must(t, err)
 		files[header.Name], err = io.ReadAll(reader)
 		must(t, err)

@@ -60,7 +60,7 @@ func ClusterProfiles(scheme *runtime.Scheme, providers Providers) (Source, error
 
 // kubeconfig uses the first of the providers that the profile offers.
 func (p Providers) kubeconfig(profile *profilev1alpha1.ClusterProfile) ([]byte, error) {
-	offered := slices.Concat(profile.Status.AccessProviders, profile.Status.CredentialProviders) //nolint:staticcheck // Older cluster managers still fill it.
+	offered := slices.Concat(profile.Status.AccessProviders, profile.Status.CredentialProviders) // Older cluster managers fill the second.
 	var known []string
 	for _, provider := range p {
 		if i := slices.IndexFunc(offered, func(o profilev1alpha1.AccessProvider) bool { return o.Name == provider.Name }); i >= 0 {

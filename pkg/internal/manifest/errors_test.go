@@ -36,7 +36,7 @@ func TestFaultsNameTheirLineObjectAndCause(t *testing.T) {
 		"hub kind":               {"apiVersion: fleetgate.dev/v1alpha1\nkind: Tenant\nmetadata: {name: a}\nspec:\n  hostnames: [A_b]\n", "5: Tenant a: spec.hostnames[0]: Invalid value"},
 		"in a List":              {"apiVersion: v1\nkind: List\nitems:\n- " + routeJSON + "\n- apiVersion: v1\n  kind: Namespace\n  spek: 1\n", "7: Namespace: spek: unknown field"},
 		"in JSON":                {strings.Replace(routeJSON, `"rules"`, "\n\n\"rulez\"", 1), "3: HTTPRoute default/cart: spec.rulez: unknown field"},
-		"behind an alias":        {"x: &a {nmae: a}\napiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Namespace, metadata: {<<: *a}}", "1: Namespace: metadata.nmae: unknown field"},
+		"behind an alias":        {"x: &a {nane: a}\napiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Namespace, metadata: {<<: *a}}", "1: Namespace: metadata.nane: unknown field"},
 		"given twice":            {route + "---\n" + edit("/v1", "/v1beta1"), "13: HTTPRoute default/cart: given twice; the first is at in.yaml:1"},
 		"separator left out":     {route + service, `12: "apiVersion" is given twice; is a --- missing`},
 		"key given twice":        {route + "      port: 81\n", `12: HTTPRoute default/cart: "port" is given twice`},

@@ -76,8 +76,8 @@ func runAgain(marker string, attributes *syscall.SysProcAttr) error {
 	command.Env, command.SysProcAttr = append(os.Environ(), marker+"=1"), attributes
 	DieWithThread(command)
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	if err := command.Start(); err != nil {
+		runtime.UnlockOSThread()
 		return fmt.Errorf("%w: run as root, or allow unprivileged user namespaces: %w", ErrUnavailable, err)
 	}
 	signals := make(chan os.Signal, 1)
