@@ -77,6 +77,7 @@ func (t *trial) coldStart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer t.profiler.cpu(ctx, "cold", 5*time.Second)()
 	changed := time.Now()
 	if err := t.cluster.Client.Update(ctx, slice(0, 1)); err != nil {
 		return err
