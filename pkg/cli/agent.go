@@ -63,7 +63,7 @@ func (f *agentFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&o.PodName, "pod-name", "", "Confirm bundles under this name in the proxy's report ConfigMap")
 	flags.BoolVar(&f.once, "once", false, "Write the first configs and exit")
 
-	flags.StringVar(&o.Dir, "config-dir", "/etc/dwara", "Directory to write to; its certs folder is the agent's alone")
+	flags.StringVar(&o.Dir, "config-dir", bundle.DefaultMountPath, "Directory to write to; its certs folder is the agent's alone")
 	flags.StringVar(&o.MountPath, "mount-path", "", "Where dwara sees that directory (default: the same path)")
 	flags.StringSliceVar(&o.Configs, "config", nil, "A config `FILE` that this pod runs a dwara for (default: all of the bundle's)")
 	flags.DurationVar(&o.ConfirmTimeout, "confirm-timeout", 15*time.Second, "How long dwara has to take a config")

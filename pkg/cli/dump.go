@@ -45,7 +45,7 @@ files instead, certificates and private keys included. If a bundle is damaged, i
 	o.fleet.register(command)
 	o.member.register(command.Flags(), "Path to a kubeconfig of the member, to use in place of the hub's credential")
 	command.Flags().StringVar(&o.outputDir, "output-dir", "", "Write the files below `DIR`/NAME, and remove those of former proxies")
-	command.Flags().StringVar(&o.mountPath, "mount-path", "/etc/dwara", "`PATH` at which dwara finds a proxy's folder")
+	command.Flags().StringVar(&o.mountPath, "mount-path", bundle.DefaultMountPath, "`PATH` at which dwara finds a proxy's folder")
 	cobra.CheckErr(command.MarkFlagDirname("output-dir"))
 	return command
 }

@@ -24,7 +24,7 @@ func (p *routingPart) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&p.outputDir, "output-dir", "", "Write dwara's files to this folder, instead of storing bundles in the members")
 	p.mode = directMode
 	flags.Var(&p.mode, "mode", "`MODE` of the proxies that have no Dataplane: direct or front-door")
-	flags.StringVar(&p.mountPath, "mount-path", "/etc/dwara", "Where dwara finds a proxy's folder of --output-dir")
+	flags.StringVar(&p.mountPath, "mount-path", bundle.DefaultMountPath, "Where dwara finds a proxy's folder of --output-dir")
 }
 
 func (p *routingPart) setUp(_ context.Context, s *server) error {

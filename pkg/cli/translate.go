@@ -46,7 +46,7 @@ anything was refused.`,
 	o.format.register(command, "Print as `FORMAT`, also beside --output-dir: yaml or json")
 	command.Flags().StringVar(&o.outputDir, "output-dir", "", "Write the files below `DIR`, and remove those of the clusters' former proxies")
 	command.Flags().BoolVar(&o.strict, "strict", false, "Exit 1 if anything is refused")
-	command.Flags().StringVar(&o.mountPath, "mount-path", "/etc/dwara", "`PATH` at which dwara finds a proxy's folder")
+	command.Flags().StringVar(&o.mountPath, "mount-path", bundle.DefaultMountPath, "`PATH` at which dwara finds a proxy's folder")
 	cobra.CheckErr(command.MarkFlagDirname("output-dir"))
 	return command
 }
