@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/tls"
@@ -17,6 +18,7 @@ import (
 	jose "gopkg.in/go-jose/go-jose.v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/cert"
 
@@ -118,21 +120,29 @@ func (w *workspaces) oneTenantCannotStarveAnother(t *testing.T) {
 	}
 	blog.watch(t, "east", allRoutes, "")
 
-	// Bodies that never arrive take the tenant's places until the request timeout.
-	client, err := rest.HTTPClientFor(shop.config)
-	w.must(t, err)
-	for range 2 {
-		body, unfinished := io.Pipe()
-		defer unfinished.Close()
-		go func() {
-			if response, err := client.Post(shop.configFor("east").Host+shopRoutes, "application/json", body); err == nil {
-				response.Body.Close()
-			}
-		}()
-	}
+	stop := w.stallRequests(t, shop, 2)
 	shop.await(t, "east", allRoutes, http.StatusTooManyRequests, "2 requests")
 	blog.get(t, "east", allRoutes).want(t, http.StatusOK)
+	stop()
 	shop.await(t, "east", allRoutes, http.StatusOK)
+}
+
+// stallRequests keeps requests in progress whose bodies never arrive. Each is sent again when it ends, since another
+// request can beat it to the tenant's last place. After stop, only the server's timeout ends the last ones.
+func (w *workspaces) stallRequests(t *testing.T, user *workspaceUser, count int) (stop func()) {
+	client, err := rest.HTTPClientFor(user.config)
+	w.must(t, err)
+	ctx, stop := context.WithCancel(t.Context())
+	for range count {
+		go wait.UntilWithContext(ctx, func(context.Context) {
+			body, unfinished := io.Pipe()
+			defer unfinished.Close()
+			if response, err := client.Post(user.configFor("east").Host+shopRoutes, "application/json", body); err == nil {
+				response.Body.Close()
+			}
+		}, 50*time.Millisecond)
+	}
+	return stop
 }
 
 // workspaceIssuer is an OIDC issuer on loopback.
