@@ -39,6 +39,8 @@ workspace:
   service:
     type: ClusterIP
     port: 443
+    # Some load balancers refuse a Service with ClientIP; give those None.
+    sessionAffinity: ClientIP
     annotations: {}
   # By default the certificate comes from a CA that fleetgate keeps in the Secret fleetgate-workspace-ca.
   tls:

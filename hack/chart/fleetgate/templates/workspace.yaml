@@ -8,6 +8,8 @@ metadata:
   {{- end }}
 spec:
   type: {{ .Values.workspace.service.type }}
+  # A list's version holds on one replica only. A client that moves to another must list again.
+  sessionAffinity: {{ .Values.workspace.service.sessionAffinity }}
   selector:
     {{- include "fleetgate.selector" . | nindent 4 }}
   ports:
