@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 	"runtime/debug"
 
@@ -101,8 +100,5 @@ func serve(ctx context.Context, options *serveOptions, parts []servePart) error 
 			return err
 		}
 	}
-	if err := s.start(ctx); !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
+	return s.run(ctx)
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"net"
 	"os"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
@@ -25,6 +26,8 @@ import (
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 
+const afterStopTimeout = 10 * time.Second
+
 // server is what the parts of serve share.
 type server struct {
 	options *serveOptions
@@ -40,6 +43,8 @@ type server struct {
 	hub *hub.Base
 	// fanin is set by the routing part.
 	fanin *fanin.ComponentReconciler
+	// afterStop runs once all that the manager ran has ended.
+	afterStop []func(context.Context) error
 }
 
 func newServer(options *serveOptions) (*server, error) {
@@ -76,11 +81,20 @@ func newServer(options *serveOptions) (*server, error) {
 	return s, errors.Join(s.manager.AddHealthzCheck("ping", healthz.Ping), s.manager.AddReadyzCheck("ping", healthz.Ping))
 }
 
-func (s *server) start(ctx context.Context) error {
+func (s *server) run(ctx context.Context) error {
 	if s.fleet == nil {
 		return errors.New("no source of members is set up")
 	}
-	return s.fleet.Start(ctx)
+	err := s.fleet.Start(ctx)
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), afterStopTimeout)
+	defer cancel()
+	for _, step := range s.afterStop {
+		err = errors.Join(err, step(ctx))
+	}
+	return err
 }
 
 // absentHub stands in for the hub's config, which a manager must have, and reaches nothing.

@@ -77,6 +77,8 @@ func TestTheDocumentedInstallUpgradeAndUninstall(t *testing.T) {
 	s.run(strings.TrimSpace(documented(t, "Upgrade", 1)[0])+" --set log.format=text,monitoring.dashboard.enabled=true", "REVISION: 2")
 	s.run("kubectl get configmap/fleetgate-dashboard membercluster/local -n fleetgate-system")
 
+	const finalizers = `kubectl get dataplanes,gatewayconfigs,memberclusters -o jsonpath='{range .items[*]}{.metadata.name}{.metadata.finalizers} {end}'`
+	s.run(finalizers, `default["fleetgate.dev/proxies"] managed["fleetgate.dev/proxies"]`)
 	uninstall := documented(t, "Uninstall", 2)
 	s.run(uninstall[0])
 	fleet.Eventually(t, func() error {
@@ -85,9 +87,13 @@ func TestTheDocumentedInstallUpgradeAndUninstall(t *testing.T) {
 		}
 		return nil
 	})
-	const states = `kubectl get dataplanes,gatewayconfigs,memberclusters -o jsonpath='{range .items[*]}{.metadata.name}{.metadata.deletionTimestamp} {end}'`
-	s.run(states, "default managed east ")
+	if left := s.run(finalizers); left != "default managed east " {
+		t.Fatalf("after the uninstall, the hub has %s", left)
+	}
 	s.run(uninstall[1], "dataplanes.fleetgate.dev")
+	if left := s.run("kubectl get all,sa,cm,roles,rolebindings,clusterroles,clusterrolebindings -A -l app.kubernetes.io/instance=fleetgate -o name"); left != "" {
+		t.Errorf("the release left:\n%s", left)
+	}
 	must(t, errors.Join(stop(), s.request()))
 }
 

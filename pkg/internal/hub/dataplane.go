@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
@@ -16,9 +15,6 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/dataplane"
 	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
 )
-
-// proxiesFinalizer keeps a Dataplane or GatewayConfig until no member has anything of it.
-const proxiesFinalizer = "fleetgate.dev/proxies"
 
 // AddDataplanes adds the controllers of GatewayConfigs and Dataplanes. The boards have the members' states.
 func (b *Base) AddDataplanes(configBoard, dataplaneBoard *apply.Board) error {
@@ -72,18 +68,4 @@ func (r dataplaneStatus) Reconcile(ctx context.Context, object *v1alpha1.Datapla
 	status.ObservedGeneration = object.Generation
 	putConditions(&status.Conditions, object.Generation, ready)
 	return reconcile.Result{}, saveStatus(ctx, r.hub, before, object)
-}
-
-// keepFinalizer adds the finalizer or, once a deleted object is in no cluster, removes it.
-func keepFinalizer(ctx context.Context, hub client.Client, stored client.Object, states []v1alpha1.ClusterStatus) (changed bool, _ error) {
-	object := stored.DeepCopyObject().(client.Object)
-	if object.GetDeletionTimestamp() == nil {
-		changed = controllerutil.AddFinalizer(object, proxiesFinalizer)
-	} else if len(states) == 0 {
-		changed = controllerutil.RemoveFinalizer(object, proxiesFinalizer)
-	}
-	if !changed {
-		return false, nil
-	}
-	return true, ignoreOvertaken(hub.Patch(ctx, object, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{})))
 }

@@ -13,8 +13,8 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 )
 
-// chartRelease is not the usual name, so that a test can still install the chart.
-const chartRelease = "fleetgate-test"
+// ChartRelease names the account that serve runs as. It is not the usual name, so that a test can still install the chart.
+const ChartRelease = "fleetgate-test"
 
 // Chart returns the folder of the Helm chart.
 func Chart() string {
@@ -27,7 +27,7 @@ var chartRBAC = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result, err := Run(Command(context.Background(), helm, "template", chartRelease, Chart(),
+	result, err := Run(Command(context.Background(), helm, "template", ChartRelease, Chart(),
 		"--namespace="+v1alpha1.SystemNamespace, "--show-only=templates/rbac.yaml"))
 	return result.Stdout, err
 })
@@ -44,7 +44,7 @@ func (c *Cluster) admitServe(ctx context.Context) error {
 	if err := c.Apply(ctx, "{apiVersion: v1, kind: Namespace, metadata: {name: "+v1alpha1.SystemNamespace+"}}\n"+rbac); err != nil {
 		return err
 	}
-	account, err := c.ServiceAccountConfig(ctx, v1alpha1.SystemNamespace, chartRelease)
+	account, err := c.ServiceAccountConfig(ctx, v1alpha1.SystemNamespace, ChartRelease)
 	if err != nil {
 		return err
 	}

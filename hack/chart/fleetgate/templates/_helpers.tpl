@@ -45,8 +45,8 @@ labels:
 {{- end }}
 
 {{/*
-A role and its binding to our ServiceAccount, up to the role's rules. Takes the context, a suffix, and a namespace,
-which is empty for a ClusterRole.
+A role and its binding to our ServiceAccount, up to the role's rules. Takes the context, a suffix, a namespace, which is
+empty for a ClusterRole, and optionally "keep", for a pair that outlasts the release.
 */}}
 {{- define "fleetgate.grant" -}}
 {{- $root := index . 0 }}
@@ -63,6 +63,9 @@ metadata:
   {{- end }}
   labels:
     {{- include "fleetgate.labels" $root | nindent 4 }}
+  {{- if has "keep" (slice $ 3) }}
+  annotations: {helm.sh/resource-policy: keep}
+  {{- end }}
 {{- if ne . $kind }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ include "fleetgate.name" $root }}{{ index $ 1 }}}
 subjects:

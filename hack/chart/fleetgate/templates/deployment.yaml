@@ -39,6 +39,7 @@ spec:
         imagePullPolicy: {{ .Values.image.pullPolicy }}
         args:
         - serve
+        - --deployment={{ .Release.Namespace }}/{{ include "fleetgate.name" . }}
         - {{ print "--agent-image=" (include "fleetgate.image" .) | quote }}
         - {{ print "--controller-name=" .Values.controllerName | quote }}
         - {{ print "--ingress-class=" .Values.ingressClass | quote }}

@@ -11,9 +11,18 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "fleetgate.metadata" (list . "" dict) | nindent 2 }}
-  {{- with .Values.serviceAccount.annotations }}
-  annotations: {{ toJson . }}
-  {{- end }}
+  annotations: {{ merge (dict "helm.sh/resource-policy" "keep") .Values.serviceAccount.annotations | toJson }}
+
+{{- /* The pods remove their finalizers as they stop, which is after Helm has deleted the release's objects. */}}
+{{ include "fleetgate.grant" (list . "-finalizers" "" "keep") }}
+rules:
+- apiGroups: [fleetgate.dev]
+  resources: [gatewayconfigs, dataplanes]
+  verbs: [list, patch]
+- apiGroups: [apps]
+  resources: [deployments]
+  resourceNames: [{{ include "fleetgate.name" . }}]
+  verbs: [get]
 
 {{ include "fleetgate.grant" (list . "" "") }}
 rules:
@@ -23,10 +32,6 @@ rules:
 - apiGroups: [fleetgate.dev]
   resources: [memberclusters/status, tenants/status, apiexports/status, apiresourceschemas/status, gatewayconfigs/status, dataplanes/status]
   verbs: [update, patch]
-# For their finalizers.
-- apiGroups: [fleetgate.dev]
-  resources: [gatewayconfigs, dataplanes]
-  verbs: [patch]
 # To own each tenant's ServiceAccounts.
 - apiGroups: [fleetgate.dev]
   resources: [tenants/finalizers]

@@ -1,0 +1,70 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+// proxiesFinalizer keeps a Dataplane or GatewayConfig until no member has anything of it.
+const proxiesFinalizer = "fleetgate.dev/proxies"
+
+// keepFinalizer adds the finalizer or, once a deleted object is in no cluster, removes it.
+func keepFinalizer(ctx context.Context, hub client.Client, stored client.Object, states []v1alpha1.ClusterStatus) (changed bool, err error) {
+	if stored.GetDeletionTimestamp() == nil {
+		changed, err = patchFinalizer(ctx, hub, stored, controllerutil.AddFinalizer)
+	} else if len(states) == 0 {
+		changed, err = patchFinalizer(ctx, hub, stored, controllerutil.RemoveFinalizer)
+	}
+	return changed, ignoreOvertaken(err)
+}
+
+func patchFinalizer(ctx context.Context, hub client.Client, stored client.Object, edit func(client.Object, string) bool) (changed bool, _ error) {
+	object := stored.DeepCopyObject().(client.Object)
+	if !edit(object, proxiesFinalizer) {
+		return false, nil
+	}
+	return true, hub.Patch(ctx, object, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
+}
+
+// ReleaseIfUninstalled removes every finalizer of ours if the Deployment that runs fleetgate has been deleted, since
+// nobody would be left to do so. Each replica calls it once its controllers have stopped, so the last one also removes
+// what it put back after another's release.
+func (b *Base) ReleaseIfUninstalled(ctx context.Context, deployment client.ObjectKey) error {
+	var running appsv1.Deployment
+	switch err := b.Manager.GetAPIReader().Get(ctx, deployment, &running); {
+	case client.IgnoreNotFound(err) != nil:
+		return fmt.Errorf("cannot tell whether Deployment %s is deleted, so the finalizers stay: %w", deployment, err)
+	case err == nil && running.DeletionTimestamp == nil:
+		return nil
+	}
+	b.Manager.GetLogger().Info("Removing the finalizers, because fleetgate is being uninstalled", "deployment", deployment)
+	return errors.Join(b.releaseAll(ctx, "GatewayConfig"), b.releaseAll(ctx, "Dataplane"))
+}
+
+func (b *Base) releaseAll(ctx context.Context, kind string) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		var objects metav1.PartialObjectMetadataList
+		objects.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
+		if err := b.Manager.GetAPIReader().List(ctx, &objects); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+			return fmt.Errorf("list the %ss to remove their finalizers: %w", kind, err)
+		}
+		var failures []error
+		for i := range objects.Items {
+			object := &objects.Items[i]
+			if _, err := patchFinalizer(ctx, b.Manager.GetClient(), object, controllerutil.RemoveFinalizer); client.IgnoreNotFound(err) != nil {
+				failures = append(failures, fmt.Errorf("remove the finalizer of %s %s: %w", kind, object.Name, err))
+			}
+		}
+		return errors.Join(failures...)
+	})
+}
