@@ -8,7 +8,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-// routingFlags are those of serve's flags that decide what a cluster translates to.
+// routingFlags decide what a cluster translates to.
 type routingFlags struct {
 	controllerName string
 	ingressClass   string

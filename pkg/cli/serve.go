@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
 // gcPercent suits a heap that is mostly caches: it is large and changes little, so collecting sooner costs little.
@@ -37,8 +35,7 @@ type serveOptions struct {
 	hub hubFlags
 	// members holds each --member, as NAME=KUBECONFIG.
 	members        []string
-	controllerName string
-	ingressClass   string
+	routing        routingFlags
 	metricsAddress string
 	probeAddress   string
 	pprofAddress   string
@@ -66,6 +63,7 @@ Members are the hub's MemberClusters and those given with --member. With --membe
 		},
 	}
 	options.addFlags(command.Flags())
+	options.routing.register(command)
 	for _, part := range parts {
 		part.addFlags(command.Flags())
 	}
@@ -76,8 +74,6 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	o.hub.register(flags)
 	o.log.register(flags)
 	flags.StringArrayVar(&o.members, "member", nil, "A member that the hub does not list, as `NAME=KUBECONFIG`; may be repeated")
-	flags.StringVar(&o.controllerName, "controller-name", reconciler.DefaultControllerName, "Controller name of the GatewayClasses and IngressClasses to serve")
-	flags.StringVar(&o.ingressClass, "ingress-class", reconciler.DefaultIngressClass, "Value of the kubernetes.io/ingress.class annotation to serve")
 	flags.StringVar(&o.metricsAddress, "metrics-bind-address", "", "Address for /metrics (default 127.0.0.1:8080; in a pod, :8080)")
 	flags.StringVar(&o.probeAddress, "health-probe-bind-address", "", "Address for /healthz and /readyz (default 127.0.0.1:8081; in a pod, :8081)")
 	flags.StringVar(&o.pprofAddress, "pprof-bind-address", "0", "Address for /debug/pprof")

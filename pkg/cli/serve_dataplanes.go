@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -40,13 +41,12 @@ func (p *dataplanesPart) setUp(_ context.Context, s *server) error {
 		})
 	}
 	controller := &dataplane.Controller{
-		Hub:            s.manager.GetCache(),
-		ControllerName: s.options.controllerName,
+		ControllerName: s.options.routing.controllerName,
 		// A tag cannot hold the plus sign that a version can.
 		AgentImage: cmp.Or(p.agentImage, "fleetgate:"+strings.ReplaceAll(version.Get().Version, "+", "-")),
 		Configs:    &apply.Board{},
 		Dataplanes: &apply.Board{},
 	}
 	s.fanin.Follow(controller.Follow)
-	return s.hub.AddDataplanes(controller.Configs, controller.Dataplanes)
+	return errors.Join(controller.SetupWithManager(s.manager), s.hub.AddDataplanes(controller.Configs, controller.Dataplanes))
 }

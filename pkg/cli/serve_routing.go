@@ -10,20 +10,16 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/fanin"
-	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
 // routingPart publishes bundles and status in each member whose Lease this replica holds.
 type routingPart struct {
 	outputDir string
-	mode      proxyMode
 	mountPath string
 }
 
 func (p *routingPart) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&p.outputDir, "output-dir", "", "Write dwara's files to this folder, instead of storing bundles in the members")
-	p.mode = directMode
-	flags.Var(&p.mode, "mode", "`MODE` of the proxies that have no Dataplane: direct or front-door")
 	flags.StringVar(&p.mountPath, "mount-path", bundle.DefaultMountPath, "Where dwara finds a proxy's folder of --output-dir")
 }
 
@@ -32,14 +28,10 @@ func (p *routingPart) setUp(_ context.Context, s *server) error {
 		return err
 	}
 	s.fanin = fanin.New(fanin.Options{
-		Reconciler: reconciler.Options{
-			ControllerName: s.options.controllerName,
-			IngressClass:   s.options.ingressClass,
-			FrontDoor:      p.mode == frontDoorMode,
-		},
-		Hub:       s.hubConfig != nil,
-		OutputDir: p.outputDir,
-		Render:    bundle.RenderOptions{MountPath: p.mountPath},
+		Reconciler: s.options.routing.options(),
+		Hub:        s.hubConfig != nil,
+		OutputDir:  p.outputDir,
+		Render:     bundle.RenderOptions{MountPath: p.mountPath},
 	})
 	s.owner.OnLead(s.fanin.Lead)
 	return s.fanin.SetupWithManager(s.manager)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/pflag"
 
@@ -18,7 +19,7 @@ func (*tenantsPart) setUp(_ context.Context, s *server) error {
 	if s.hub == nil {
 		return nil
 	}
-	controller := &access.Controller{Hub: s.manager.GetCache(), Board: &apply.Board{}}
+	controller := &access.Controller{Board: &apply.Board{}}
 	s.owner.OnLead(controller.Run)
-	return s.hub.AddTenants(controller.Board)
+	return errors.Join(controller.SetupWithManager(s.manager), s.hub.AddTenants(controller.Board))
 }

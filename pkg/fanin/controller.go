@@ -40,11 +40,8 @@ func (r *ComponentReconciler) SetupWithManager(mgr manager.Manager) error {
 	if err != nil {
 		return err
 	}
-	if r.options.Hub {
-		if err := mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
-			r.hub.watch(logr.NewContext(ctx, log), mgr.GetCache())
-			return nil
-		})); err != nil {
+	if r.hub != nil {
+		if err := r.hub.AddTo(mgr); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package fanin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -46,13 +47,10 @@ type cluster struct {
 }
 
 // Lead serves a member until the context ends, and returns once nothing more is written to it. The caller makes sure
-// that the member is synced, and that nobody else writes to it.
+// that the member is synced, and that nobody else writes to it. It logs to the context's logger.
 func (r *ComponentReconciler) Lead(ctx context.Context, member *registry.Member) {
-	ctx = log.IntoContext(ctx, log.FromContext(ctx).WithValues("cluster", member.Name()))
-	select {
-	case <-r.hub.synced:
+	if r.hub == nil || r.hub.Wait(ctx) {
 		wait.JitterUntilWithContext(ctx, func(ctx context.Context) { r.serve(ctx, member) }, restartDelay, 0.5, true)
-	case <-ctx.Done():
 	}
 }
 
@@ -61,7 +59,9 @@ func (r *ComponentReconciler) serve(ctx context.Context, member *registry.Member
 	c := r.newCluster(ctx, member)
 	defer c.stop()
 	c.watch()
-	r.hub.subscribe(c.ctx, member.Name(), c.changes)
+	if r.hub != nil {
+		r.hub.Subscribe(c.ctx, member.Name(), c.changes.object)
+	}
 
 	var background sync.WaitGroup
 	background.Go(func() { c.status.Run(c.ctx) })
@@ -98,15 +98,8 @@ func (r *ComponentReconciler) newCluster(ctx context.Context, member *registry.M
 	c.changes = newChanges(func() { c.wake(0) })
 	c.references = newReferences()
 	c.store = c.newStore(r.options)
-	c.status = status.NewWriter(statusClient{member}, r.controllerName(), c.metrics.status)
+	c.status = status.NewWriter(statusClient{member}, cmp.Or(r.options.Reconciler.ControllerName, reconciler.DefaultControllerName), c.metrics.status)
 	return c
-}
-
-func (r *ComponentReconciler) controllerName() string {
-	if name := r.options.Reconciler.ControllerName; name != "" {
-		return name
-	}
-	return reconciler.DefaultControllerName
 }
 
 // add makes a cluster the one of its name. That of an older connection may still be winding down.

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"fleetgate.dev/fleetgate/pkg/internal/kinds"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
@@ -71,7 +72,7 @@ func usesDataplane(output reconciler.Output) bool {
 
 // sameForRouting sees through a heartbeat.
 func sameForRouting(a, b *corev1.Node) bool {
-	return onlyStatusChanged(a, b) && slices.Equal(a.Status.Addresses, b.Status.Addresses) &&
+	return kinds.OnlyStatusChanged(a, b) && slices.Equal(a.Status.Addresses, b.Status.Addresses) &&
 		slices.EqualFunc(a.Status.Conditions, b.Status.Conditions, func(a, b corev1.NodeCondition) bool {
 			return a.Type == b.Type && a.Status == b.Status
 		})

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"sync"
 
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
@@ -36,8 +38,9 @@ type Follower func(ctx context.Context, member *registry.Member, outputs <-chan 
 type ComponentReconciler struct {
 	options   Options
 	followers []Follower
-	hub       *hubFeed
-	queue     *queue
+	// hub is nil without a hub.
+	hub   *hubfeed.Feed
+	queue *queue
 
 	mu       sync.RWMutex
 	clusters ClusterMap[*cluster]
@@ -46,7 +49,11 @@ type ComponentReconciler struct {
 // New returns a ComponentReconciler that leads no cluster. It runs its steps only when they are called, unless it is
 // also set up with a manager.
 func New(options Options) *ComponentReconciler {
-	return &ComponentReconciler{options: options, hub: newHubFeed(options.Hub), queue: &queue{}, clusters: ClusterMap[*cluster]{}}
+	r := &ComponentReconciler{options: options, queue: &queue{}, clusters: ClusterMap[*cluster]{}}
+	if options.Hub {
+		r.hub = hubfeed.New(&v1alpha1.Tenant{}, &v1alpha1.GatewayConfig{})
+	}
+	return r
 }
 
 // Follow adds a Follower for every cluster. It must be called before Lead.

@@ -1,8 +1,6 @@
 package fanin
 
 import (
-	"maps"
-
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
@@ -41,7 +39,7 @@ func (c *cluster) noteMetadata(kind *kinds.Kind, old, current client.Object) {
 }
 
 func (c *cluster) noteWithStatus(kind *kinds.Kind, old, current client.Object) {
-	if onlyStatusChanged(old, current) {
+	if kinds.OnlyStatusChanged(old, current) {
 		c.changes.objectQuietly(old, current)
 	} else {
 		c.changes.object(old, current)
@@ -50,12 +48,4 @@ func (c *cluster) noteWithStatus(kind *kinds.Kind, old, current client.Object) {
 		current = old
 	}
 	c.status.Observe(kind, current.GetNamespace(), current.GetName())
-}
-
-// onlyStatusChanged is for kinds whose generation follows their spec.
-func onlyStatusChanged(old, current client.Object) bool {
-	return old != nil && current != nil &&
-		old.GetUID() == current.GetUID() && old.GetGeneration() == current.GetGeneration() &&
-		old.GetDeletionTimestamp().Equal(current.GetDeletionTimestamp()) &&
-		maps.Equal(old.GetLabels(), current.GetLabels()) && maps.Equal(old.GetAnnotations(), current.GetAnnotations())
 }

@@ -6,22 +6,31 @@ package access
 import (
 	"context"
 
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/notify"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 
-// Controller serves every member.
+// Controller serves every member, once it is set up with the hub's manager.
 type Controller struct {
-	Hub cache.Cache
 	// Board gets the state of each Tenant.
 	Board *apply.Board
+
+	hub  client.Reader
+	feed *hubfeed.Feed
+}
+
+// SetupWithManager has the Controller read the hub from a manager's cache.
+func (c *Controller) SetupWithManager(mgr manager.Manager) error {
+	c.hub, c.feed = mgr.GetCache(), hubfeed.New(&v1alpha1.Tenant{}, &v1alpha1.APIExport{}, &v1alpha1.APIResourceSchema{})
+	return c.feed.AddTo(mgr)
 }
 
 // Run keeps one member in step until ctx ends. The caller must hold that member's Lease.
@@ -38,12 +47,13 @@ func (c *Controller) run(ctx context.Context, member *registry.Member) error {
 		return err
 	}
 	defer applier.Wait()
-	err = apply.FollowHub(ctx, c.Hub, inputs, &v1alpha1.MemberCluster{}, &v1alpha1.Tenant{}, &v1alpha1.APIExport{}, &v1alpha1.APIResourceSchema{})
-	if err != nil {
-		return err
+	if !c.feed.Wait(ctx) {
+		return nil
 	}
+	changed := func(_, _ client.Object) { inputs.Raise() }
+	c.feed.Subscribe(ctx, member.Name(), changed)
 	namespaces := member.Informer(kinds.Namespace.GroupKind())
-	namespaces.Subscribe(ctx, func(_, _ client.Object) { inputs.Raise() })
+	namespaces.Subscribe(ctx, changed)
 
 	post := c.Board.Poster(ctx, member.Name())
 	var current plan
@@ -67,11 +77,11 @@ func (c *Controller) run(ctx context.Context, member *registry.Member) error {
 }
 
 func (c *Controller) plan(ctx context.Context, cluster string, namespaces []client.Object) (_ plan, listed bool, _ error) {
-	labels, listed, err := apply.ClusterLabels(ctx, c.Hub, cluster)
+	labels, listed, err := hubfeed.ClusterLabels(ctx, c.hub, cluster)
 	if !listed {
 		return plan{}, false, err
 	}
-	view, err := Read(ctx, c.Hub)
+	view, err := Read(ctx, c.hub)
 	if err != nil {
 		return plan{}, false, err
 	}

@@ -15,7 +15,6 @@ import (
 
 const (
 	configVolume = "config"
-	configDir    = "/etc/dwara"
 
 	// These are the defaults of the agent, of every release that a pod may still run.
 	healthPort  = 19190
@@ -62,7 +61,7 @@ func (o proxyObjects) agentContainer(name string) corev1.Container {
 
 func (o proxyObjects) dwara(config string) corev1.Container {
 	container := o.container("dwara-"+strings.TrimSuffix(config, ".yaml"), o.dataplane.Spec.Image, o.dataplane.Spec.ContainerSettings,
-		corev1.EnvVar{Name: "DWARA_CONFIG", Value: path.Join(configDir, config)},
+		corev1.EnvVar{Name: "DWARA_CONFIG", Value: path.Join(bundle.DefaultMountPath, config)},
 		// dwara's own limit would cut quiet gRPC streams. The front door has one.
 		corev1.EnvVar{Name: "DWARA_REQUEST_BODY_TIMEOUT_MS", Value: "0"})
 	container.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
@@ -75,7 +74,7 @@ func (o proxyObjects) container(name, image string, settings v1alpha1.ContainerS
 		Name: name, Image: image, ImagePullPolicy: settings.ImagePullPolicy,
 		Env:                      o.environment(env, settings.Env),
 		Resources:                settings.Resources,
-		VolumeMounts:             []corev1.VolumeMount{{Name: configVolume, MountPath: configDir}},
+		VolumeMounts:             []corev1.VolumeMount{{Name: configVolume, MountPath: bundle.DefaultMountPath}},
 		SecurityContext:          containerSecurity(settings.SecurityContext),
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	}

@@ -6,25 +6,36 @@ import (
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/internal/notify"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 
-// Controller serves every member.
+// Controller serves every member, once it is set up with the hub's manager.
 type Controller struct {
-	Hub            cache.Cache
 	ControllerName string
 	// AgentImage is that of new proxies whose Dataplane names none.
 	AgentImage string
 	// Configs and Dataplanes get the states of those kinds.
 	Configs, Dataplanes *apply.Board
+
+	hub  client.Reader
+	feed *hubfeed.Feed
+}
+
+// SetupWithManager has the Controller read the hub from a manager's cache.
+func (c *Controller) SetupWithManager(mgr manager.Manager) error {
+	c.hub = mgr.GetCache()
+	c.feed = hubfeed.New(&v1alpha1.GatewayConfig{}, &v1alpha1.Dataplane{}, &corev1.Secret{}, &corev1.ConfigMap{})
+	return c.feed.AddTo(mgr)
 }
 
 // worker keeps one member.
@@ -58,11 +69,10 @@ func (w *worker) run(ctx context.Context, outputs <-chan reconciler.Output, setF
 		return err
 	}
 	defer w.proxies.Wait()
-	err = apply.FollowHub(ctx, w.Hub, hubChanged,
-		&v1alpha1.MemberCluster{}, &v1alpha1.GatewayConfig{}, &v1alpha1.Dataplane{}, &corev1.Secret{}, &corev1.ConfigMap{})
-	if err != nil {
-		return err
+	if !w.feed.Wait(ctx) {
+		return nil
 	}
+	w.feed.Subscribe(ctx, w.member.Name(), func(_, _ client.Object) { hubChanged.Raise() })
 
 	postConfigs, postDataplanes := w.Configs.Poster(ctx, w.member.Name()), w.Dataplanes.Poster(ctx, w.member.Name())
 	for {
@@ -103,7 +113,7 @@ func (w *worker) replan(ctx context.Context) {
 	if w.output.Load() == nil {
 		return
 	}
-	view, listed, err := readHub(ctx, w.Hub, w.member.Name())
+	view, listed, err := readHub(ctx, w.hub, w.member.Name())
 	if err != nil && ctx.Err() == nil {
 		log.FromContext(ctx).Error(err, "Cannot read the GatewayConfigs and Dataplanes")
 	}

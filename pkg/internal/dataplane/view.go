@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 )
 
 // hubView is what the hub says of one member's proxies. Its objects are the cache's own, and must not be changed.
@@ -16,10 +16,10 @@ type hubView struct {
 	dataplanes    map[string]*Resolved
 }
 
-// readHub reports whether the hub lists the member, as apply.ClusterLabels does.
+// readHub reports whether the hub lists the member, as hubfeed.ClusterLabels does.
 func readHub(ctx context.Context, hub client.Reader, cluster string) (_ hubView, listed bool, err error) {
 	view := hubView{configs: map[string]*v1alpha1.GatewayConfig{}, dataplanes: map[string]*Resolved{}}
-	if view.clusterLabels, listed, err = apply.ClusterLabels(ctx, hub, cluster); !listed {
+	if view.clusterLabels, listed, err = hubfeed.ClusterLabels(ctx, hub, cluster); !listed {
 		return hubView{}, false, err
 	}
 	var configs v1alpha1.GatewayConfigList

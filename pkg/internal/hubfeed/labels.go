@@ -1,0 +1,19 @@
+package hubfeed
+
+import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+)
+
+// ClusterLabels returns what cluster selectors match. Nothing may be changed in a member that is not listed: one that
+// is leaving, or one that was given with --member.
+func ClusterLabels(ctx context.Context, hub client.Reader, cluster string) (labels map[string]string, listed bool, _ error) {
+	var member v1alpha1.MemberCluster
+	if err := hub.Get(ctx, client.ObjectKey{Name: cluster}, &member); err != nil {
+		return nil, false, client.IgnoreNotFound(err)
+	}
+	return member.Labels, member.DeletionTimestamp == nil, nil
+}
