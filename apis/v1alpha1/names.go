@@ -8,7 +8,7 @@ const (
 	ProxiesNamespace = "fleetgate-proxies"
 
 	// LeaseName names the Lease in a member's SystemNamespace. Only its holder writes to that member, and while it is
-	// being renewed the published endpoints are fresh.
+	// being renewed the published endpoints are fresh, except in the bundles that it lists as outdated.
 	LeaseName = "fleetgate"
 
 	// ClusterAnnotation names an object's cluster in a workspace. It is never stored.

@@ -42,6 +42,10 @@ type cluster struct {
 	proxies    proxies
 	// listed says that proxies includes those that the store held at the start.
 	listed bool
+	// heldBack says that output lacks changes, because the latest translation failed or lacked an input.
+	heldBack bool
+	// postedNone says that the member's Lease is known to list no bundle as outdated.
+	postedNone bool
 	// classFaults are the faults of IngressClasses that have no Event yet.
 	classFaults map[faultKey]string
 }

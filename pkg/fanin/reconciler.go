@@ -81,7 +81,9 @@ func (r *ComponentReconciler) PreReconcile(ctx context.Context, components ...Co
 // Reconcile publishes the bundles of the given components, or of all, as PreReconcile last found them. Their status
 // is then written in the background.
 func (r *ComponentReconciler) Reconcile(ctx context.Context, components ...Component) ReconcileErrors {
-	return r.each(ctx, components, (*cluster).publish)
+	return r.each(ctx, components, func(c *cluster, ctx context.Context, selected ComponentList) error {
+		return errors.Join(c.publish(ctx, selected), c.postOutdated())
+	})
 }
 
 // ReconcileDeletion removes the bundles of those of the given components, or of all, that no longer exist.

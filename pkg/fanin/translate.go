@@ -12,6 +12,7 @@ import (
 // one that was read before keeps its last content.
 func (c *cluster) translate(ctx context.Context) error {
 	c.feed(c.changes.take())
+	c.heldBack = true
 	for {
 		fetchErr := c.references.fetch(ctx, c.member.GetAPIReader(), c.core)
 		output, err := c.core.Reconcile()
@@ -53,6 +54,7 @@ func (c *cluster) feed(changed batch) {
 }
 
 func (c *cluster) adopt(output reconciler.Output) {
+	c.heldBack = false
 	var before reconciler.Output
 	if last := c.output.Swap(&output); last != nil {
 		before = *last

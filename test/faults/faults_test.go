@@ -45,6 +45,7 @@ func TestFaultsLeaveWhatTranslateGives(t *testing.T) {
 		{"403 on a list", o.reject(http.StatusForbidden, true, reads("/httproutes"))},
 		{"403 on publishing", o.forbidPublishing},
 		{"a certificate cannot be fetched", o.hideCertificate},
+		{"a new certificate cannot be fetched", o.hideNewCertificate},
 		{"hub away", o.hubAway},
 		{"bundle deleted", o.tamper(func(t *testing.T, s *corev1.Secret) error { return o.Client.Delete(t.Context(), s) })},
 		{"bundle edited", o.tamper(func(t *testing.T, s *corev1.Secret) error {
@@ -57,6 +58,7 @@ func TestFaultsLeaveWhatTranslateGives(t *testing.T) {
 		passed := t.Run(faults[i].name, func(t *testing.T) {
 			faults[i].cause(t)
 			o.converge(t)
+			o.awaitOutdated(t, "")
 		})
 		if !passed {
 			break
@@ -137,6 +139,7 @@ func (o ordeal) forbidPublishing(t *testing.T) {
 	o.change(t)
 	const gateway, programmed = "Gateway infra/edge", `{.status.conditions[?(@.type=="Programmed")].status}`
 	o.Await(t, gateway, programmed, "False")
+	o.awaitOutdated(t, "gateway/infra/edge,ingressclass/fleetgate")
 	o.Await(t, gateway, scenario.Reason("Accepted")+" "+scenario.GatewayAddresses, "Accepted "+scenario.GatewayAddress)
 	fleet.Eventually(t, func() error {
 		var events corev1.EventList
@@ -161,6 +164,22 @@ func (o ordeal) hideCertificate(t *testing.T) {
 	o.Apply(t, scenario.Endpoints("shop", "cart", "10.3.0.1"))
 	o.AwaitPublished(t, scenario.Edge, "10.3.0.1", old.Chain())
 	o.heal()
+}
+
+// hideNewCertificate shows that the agents are told when a Secret that was never read holds the member back.
+func (o ordeal) hideNewCertificate(t *testing.T) {
+	o.Link.Reject(http.StatusInternalServerError, reads("/secrets/unread"))
+	o.Apply(t, `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: shop, name: unread},
+  spec: {ingressClassName: fleetgate, tls: [{secretName: unread}], defaultBackend: {service: {name: cart, port: {number: 80}}}}}`)
+	o.awaitOutdated(t, "*")
+	o.Run(t, "delete", "ingress", "unread", "--namespace=shop")
+	o.awaitOutdated(t, "")
+	o.heal()
+}
+
+func (o ordeal) awaitOutdated(t *testing.T, want string) {
+	t.Helper()
+	o.Await(t, "Lease fleetgate-system/fleetgate", `{.metadata.annotations.fleetgate\.dev/outdated-v1}`, want)
 }
 
 func (o ordeal) hubAway(t *testing.T) {

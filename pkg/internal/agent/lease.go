@@ -5,8 +5,10 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/outdated"
 )
 
 // freshness judges from sightings of the Lease whether the published pod addresses are being kept fresh. Like leader
@@ -20,7 +22,7 @@ type freshness struct {
 	stale     bool
 }
 
-// observe takes the renewTime of a held Lease, or the zero time if there is no such thing to be read.
+// observe takes the renewTime of a held Lease that does not list our bundle as outdated, or else the zero time.
 func (f *freshness) observe(renewTime, now time.Time) {
 	switch {
 	case renewTime.IsZero() || renewTime.Equal(f.renewTime):
@@ -73,7 +75,7 @@ func (w *leaseWatcher) look(ctx context.Context) {
 	defer cancel()
 	var renewTime time.Time
 	lease, err := w.Client.CoordinationV1().Leases(v1alpha1.SystemNamespace).Get(request, v1alpha1.LeaseName, metav1.GetOptions{})
-	if err == nil && lease.Spec.RenewTime != nil && lease.Spec.HolderIdentity != nil && *lease.Spec.HolderIdentity != "" {
+	if err == nil && lease.Spec.RenewTime != nil && ptr.Deref(lease.Spec.HolderIdentity, "") != "" && !outdated.On(lease).Has(w.Proxy) {
 		renewTime = lease.Spec.RenewTime.Time
 	}
 	if err != nil && w.lastFault == nil && ctx.Err() == nil {
