@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/kubelet"
+	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
 
 const restrictedStandard = "pod-security.kubernetes.io/enforce: restricted"
@@ -114,6 +117,21 @@ func TestDataplaneCarriesTrafficInTwoMembers(t *testing.T) {
 	p.awaitEcho(nodes["east"], addresses["east"], "new.example.com", "east")
 	if revision := p.awaitDwaraImage(east, kubelet.DwaraImage).Annotations["deployment.kubernetes.io/revision"]; revision != "1" {
 		t.Errorf("the Deployment is at revision %s", revision)
+	}
+
+	t.Log("the agent follows its bundle into shards")
+	random := rand.New(rand.NewPCG(1, 0))
+	for round := range 2 {
+		for i := range 3 {
+			p.apply(east, fmt.Sprintf(`{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {namespace: shop, name: bulk-%d},
+  spec: {parentRefs: [{name: edge}], hostnames: [%[1]d.%d.test], rules: [{%s, backendRefs: [{name: cart, port: 80}]}]}}`, i, round, scenario.BulkyFilters(random)))
+		}
+		for i := range 3 {
+			p.awaitEcho(nodes["east"], addresses["east"], fmt.Sprintf("%d.%d.test", i, round), "east")
+		}
+	}
+	if secrets := p.kubectl(east, "get", "secrets", "--namespace=shop", "--output=name"); !strings.Contains(secrets, "-bundle-c") {
+		t.Errorf("the bundle has no shard:\n%s", secrets)
 	}
 
 	t.Log("the report of a pod that is gone is pruned")

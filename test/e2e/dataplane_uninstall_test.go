@@ -43,3 +43,25 @@ func TestOnlyAnUninstallRemovesTheFinalizers(t *testing.T) {
 		t.Error("the proxy's Service was replaced")
 	}
 }
+
+func TestPurgeRemovesAllThatWasApplied(t *testing.T) {
+	p := newPlatform(t, "east")
+	east := p.Member("east")
+	p.apply(east, p.namespace("shop", ""), publicGateway(httpListener))
+	p.apply(p.Hub, `{apiVersion: v1, kind: Secret, metadata: {namespace: fleetgate-system, name: pull}, stringData: {.dockerconfigjson: "{}"}}`,
+		p.object("Dataplane", "default", "{image: dwara, imagePullSecrets: [{name: pull}]}"),
+		p.object("GatewayConfig", "public", "{clusterSelector: {}, dataplane: default}"),
+		p.object("Tenant", "shop", "{clusterSelector: {}, namespaces: {names: [shop]}}"))
+	p.serve()
+	p.awaitState("GatewayConfig public", "east", v1alpha1.StateProcessing, "Deployment shop/"+edgeProxy)
+	p.awaitReady("Tenant shop", "Ready", "1 of 1")
+
+	_, err := fleet.Fleetgate(t.Context(), "leave", "east", "--purge", "--kubeconfig", p.Hub.Kubeconfig)
+	p.must(err)
+	p.awaitNothingApplied(east)
+	if left := p.kubectl(east, "get", "secrets,configmaps", "--all-namespaces", "--output=name"); strings.Contains(left, "fleetgate") {
+		t.Errorf("the member still has:\n%s", left)
+	}
+	p.kubectl(east, "get", "gateway", "edge", "--namespace=shop")
+	p.awaitReady("GatewayConfig public", "Ready", "no cluster")
+}

@@ -2,7 +2,6 @@ package faults
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -59,18 +58,8 @@ func (w *world) change(t *testing.T) {
 	w.Apply(t, manifests...)
 }
 
-// bulkyRoute returns a route that takes some 45 KiB, however it is compressed.
 func (w *world) bulkyRoute(name string) string {
-	var headers []string
-	for i := range 16 {
-		value := make([]byte, 3000)
-		for j := range value {
-			value[j] = byte(w.random.Uint32())
-		}
-		headers = append(headers, fmt.Sprintf("{name: x-%d, value: %q}", i, base64.RawURLEncoding.EncodeToString(value)))
-	}
-	filter := "filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: [" + strings.Join(headers, ", ") + "]}}], "
-	return strings.Replace(scenario.Route(name, name+".example.com", "name: cart"), "backendRefs:", filter+"backendRefs:", 1)
+	return strings.Replace(scenario.Route(name, name+".example.com", "name: cart"), "backendRefs:", scenario.BulkyFilters(w.random)+", backendRefs:", 1)
 }
 
 // converge waits until what is published equals a fresh translation.

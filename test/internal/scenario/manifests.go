@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
+	mathrand "math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -87,6 +88,19 @@ spec:
   parentRefs: [{namespace: infra, name: edge}]
   hostnames: [%s]
   rules: [{backendRefs: [{%s, port: 80}]}]`, name, hostname, backend)
+}
+
+// BulkyFilters returns a rule's filters, in flow style. They take some 45 KiB, however they are compressed.
+func BulkyFilters(random *mathrand.Rand) string {
+	var headers []string
+	for i := range 16 {
+		value := make([]byte, 3000)
+		for j := range value {
+			value[j] = byte(random.Uint32())
+		}
+		headers = append(headers, fmt.Sprintf("{name: x-%d, value: %q}", i, base64.RawURLEncoding.EncodeToString(value)))
+	}
+	return "filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: [" + strings.Join(headers, ", ") + "]}}]"
 }
 
 // Ingress returns an Ingress in shop.
