@@ -11,9 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/pkg/fanin"
 	"fleetgate.dev/fleetgate/pkg/internal/apply"
 	"fleetgate.dev/fleetgate/pkg/internal/dataplane"
 	"fleetgate.dev/fleetgate/pkg/internal/version"
+	"fleetgate.dev/fleetgate/pkg/registry"
 )
 
 // dataplanesPart runs the proxies of GatewayConfigs in the members.
@@ -47,6 +49,8 @@ func (p *dataplanesPart) setUp(_ context.Context, s *server) error {
 		Configs:    &apply.Board{},
 		Dataplanes: &apply.Board{},
 	}
-	s.fanin.Follow(controller.Follow)
+	s.fanin.Follow(func(ctx context.Context, member *registry.Member, feed *fanin.Feed) {
+		controller.Follow(ctx, member, feed)
+	})
 	return errors.Join(controller.SetupWithManager(s.manager), s.hub.AddDataplanes(controller.Configs, controller.Dataplanes))
 }

@@ -29,7 +29,9 @@ type cluster struct {
 	metrics *clusterMetrics
 	changes *changes
 	status  *status.Writer
-	outputs []chan reconciler.Output
+	feeds   []*Feed
+	// lastStored maps each bundle.Proxy to its *bundle.Bundle, for the feeds.
+	lastStored sync.Map
 	// output is the latest translation that had all of its inputs, or nil.
 	output atomic.Pointer[reconciler.Output]
 
@@ -73,11 +75,11 @@ func (r *ComponentReconciler) serve(ctx context.Context, member *registry.Member
 		background.Go(c.checkFiles)
 	}
 	for _, follow := range r.followers {
-		outputs := make(chan reconciler.Output, 1)
-		c.outputs = append(c.outputs, outputs)
+		feed := &Feed{cluster: c, outputs: make(chan reconciler.Output, 1)}
+		c.feeds = append(c.feeds, feed)
 		background.Go(func() {
 			defer c.survive(new(error))
-			follow(c.ctx, member, outputs, c.changes.setFault)
+			follow(c.ctx, member, feed)
 		})
 	}
 	r.add(c)

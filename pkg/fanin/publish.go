@@ -64,8 +64,8 @@ func (c *cluster) publish(ctx context.Context, selected ComponentList) error {
 	c.metrics.proxies.Set(float64(count))
 	c.metrics.failing.Set(float64(len(failures)))
 	c.status.Update(*output, unpublished)
-	for _, outputs := range c.outputs {
-		replace(outputs, *output)
+	for _, feed := range c.feeds {
+		feed.offer(*output)
 	}
 	return errors.Join(append(failures, c.announceClassFaults(ctx))...)
 }
@@ -83,6 +83,7 @@ func (c *cluster) publishOne(ctx context.Context, b *bundle.Bundle, placement re
 		return err
 	}
 	c.clearFault(b.Proxy(), state)
+	c.lastStored.Store(b.Proxy(), b)
 	*state = proxyState{published: b, placement: placement, released: state.released}
 	return nil
 }
@@ -114,16 +115,8 @@ func (c *cluster) prune(ctx context.Context, selected ComponentList) error {
 			continue
 		}
 		c.clearFault(proxy, state)
+		c.lastStored.Delete(proxy)
 		delete(c.proxies, proxy)
 	}
 	return errors.Join(failures...)
-}
-
-// replace makes a value the only one in a channel that has room for one and no other sender.
-func replace[T any](channel chan T, value T) {
-	select {
-	case <-channel:
-	default:
-	}
-	channel <- value
 }

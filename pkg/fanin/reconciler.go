@@ -11,7 +11,6 @@ import (
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
-	"fleetgate.dev/fleetgate/pkg/registry"
 )
 
 // ErrNotLed is the error for a cluster that no call of Lead is serving.
@@ -28,11 +27,6 @@ type Options struct {
 	// Render configures those files.
 	Render bundle.RenderOptions
 }
-
-// Follower does further work for a cluster, in a goroutine of its own, and returns when the context ends. The channel
-// holds the latest Output whose publication has been tried. setFault shows a message in a proxy's status until it is
-// called with the same source and an empty one.
-type Follower func(ctx context.Context, member *registry.Member, outputs <-chan reconciler.Output, setFault func(proxy bundle.Proxy, source, message string))
 
 // ComponentReconciler publishes the components of the clusters that it leads. It is safe for concurrent use.
 type ComponentReconciler struct {
@@ -55,9 +49,6 @@ func New(options Options) *ComponentReconciler {
 	}
 	return r
 }
-
-// Follow adds a Follower for every cluster. It must be called before Lead.
-func (r *ComponentReconciler) Follow(follower Follower) { r.followers = append(r.followers, follower) }
 
 // Components returns the components that the latest PreReconcile of each cluster found, in a fixed order.
 func (r *ComponentReconciler) Components() ComponentList {

@@ -38,9 +38,17 @@ func (c *Controller) SetupWithManager(mgr manager.Manager) error {
 	return c.feed.AddTo(mgr)
 }
 
+// Feed is what a member's fan-in offers: see fanin.Feed.
+type Feed interface {
+	Outputs() <-chan reconciler.Output
+	IsPublished(*bundle.Bundle) bool
+	SetFault(proxy bundle.Proxy, source, message string)
+}
+
 // worker keeps one member.
 type worker struct {
 	*Controller
+	routing          Feed
 	member           *registry.Member
 	classes, proxies *apply.Applier
 	// output is also read by the Appliers' hooks.
@@ -52,14 +60,14 @@ type worker struct {
 }
 
 // Follow keeps one member in step with its reconciler's outputs until ctx ends. The caller must hold its Lease.
-func (c *Controller) Follow(ctx context.Context, member *registry.Member, outputs <-chan reconciler.Output, setFault func(proxy bundle.Proxy, source, message string)) {
-	w := &worker{Controller: c, member: member}
-	if err := w.run(ctx, outputs, setFault); err != nil && ctx.Err() == nil {
+func (c *Controller) Follow(ctx context.Context, member *registry.Member, routing Feed) {
+	w := &worker{Controller: c, member: member, routing: routing}
+	if err := w.run(ctx); err != nil && ctx.Err() == nil {
 		log.FromContext(ctx).Error(err, "Cannot run the proxies")
 	}
 }
 
-func (w *worker) run(ctx context.Context, outputs <-chan reconciler.Output, setFault func(bundle.Proxy, string, string)) (err error) {
+func (w *worker) run(ctx context.Context) (err error) {
 	hubChanged, results := notify.NewSignal(), notify.NewSignal()
 	if w.classes, err = apply.New(ctx, w.member, apply.Options{Family: "class", Hooks: w.classHooks(), Changed: results.Raise}); err != nil {
 		return err
@@ -82,7 +90,7 @@ func (w *worker) run(ctx context.Context, outputs <-chan reconciler.Output, setF
 		case <-results:
 		case <-hubChanged:
 			w.replan(ctx)
-		case output := <-outputs:
+		case output := <-w.routing.Outputs():
 			if !w.observe(output) {
 				continue
 			}
@@ -90,7 +98,7 @@ func (w *worker) run(ctx context.Context, outputs <-chan reconciler.Output, setF
 		}
 		classes, classesComplete := w.classes.Results()
 		proxies, proxiesComplete := w.proxies.Results()
-		w.showFaults(proxies, setFault)
+		w.showFaults(proxies)
 		if classesComplete && proxiesComplete {
 			configs, dataplanes := w.plan.states(classes, proxies)
 			postConfigs(configs)
@@ -103,7 +111,7 @@ func (w *worker) run(ctx context.Context, outputs <-chan reconciler.Output, setF
 func (w *worker) observe(output reconciler.Output) bool {
 	first := w.output.Swap(&output) == nil
 	before := w.shapes
-	w.shapes = shapesOf(output, before)
+	w.shapes = shapesOf(output, before, w.routing.IsPublished)
 	w.classes.Reconsider()
 	w.proxies.Reconsider()
 	return first || w.plan.awaitsUsers || !maps.EqualFunc(before, w.shapes, shape.equal)
@@ -126,7 +134,7 @@ func (w *worker) replan(ctx context.Context) {
 }
 
 // showFaults tells, in a Gateway's own status, why its objects are not applied. Its pods' readiness is told by their reports.
-func (w *worker) showFaults(results map[string]apply.Result, setFault func(bundle.Proxy, string, string)) {
+func (w *worker) showFaults(results map[string]apply.Result) {
 	faults := map[bundle.Proxy]string{}
 	for proxy := range w.shapes {
 		result := results[proxy.String()]
@@ -137,7 +145,7 @@ func (w *worker) showFaults(results map[string]apply.Result, setFault func(bundl
 	for _, either := range []map[bundle.Proxy]string{w.faults, faults} {
 		for proxy := range either {
 			if faults[proxy] != w.faults[proxy] {
-				setFault(proxy, "dataplane", faults[proxy])
+				w.routing.SetFault(proxy, "dataplane", faults[proxy])
 			}
 		}
 	}

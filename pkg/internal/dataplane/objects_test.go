@@ -52,7 +52,7 @@ func translate(t *testing.T, manifests string) proxyObjects {
 	}
 	output, err := core.Reconcile()
 	must(t, err)
-	built.shape = shapesOf(output, nil)[edge]
+	built.shape = shapesOf(output, nil, nil)[edge]
 	built.dataplane, err = Resolve(t.Context(), hub.Build(), dataplane)
 	must(t, err)
 	return built

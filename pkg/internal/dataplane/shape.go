@@ -40,15 +40,20 @@ func (s shape) equal(other shape) bool {
 }
 
 // shapesOf reuses the earlier shapes of the bundles that have not changed.
-func shapesOf(output reconciler.Output, earlier map[bundle.Proxy]shape) map[bundle.Proxy]shape {
+func shapesOf(output reconciler.Output, earlier map[bundle.Proxy]shape, isPublished func(*bundle.Bundle) bool) map[bundle.Proxy]shape {
 	shapes := make(map[bundle.Proxy]shape, len(earlier))
 	for b := range output.Bundles() {
-		known := earlier[b.Proxy()]
-		if known.source != b {
-			known = shapeOf(b)
+		before, seen := earlier[b.Proxy()]
+		next := before
+		if before.source != b {
+			next = shapeOf(b)
 		}
-		known.placement = output.Placement(b.Proxy())
-		shapes[b.Proxy()] = known
+		if seen && next.udp != before.udp && !isPublished(b) {
+			// New pods would start on the stored config, and keep its UDP routes for good.
+			next.udp, next.source = before.udp, nil
+		}
+		next.placement = output.Placement(b.Proxy())
+		shapes[b.Proxy()] = next
 	}
 	return shapes
 }
