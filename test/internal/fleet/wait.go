@@ -4,11 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math/rand/v2"
-	"net"
 	"net/http"
-	"strconv"
-	"sync"
 	"testing"
 	"time"
 )
@@ -39,26 +35,6 @@ func Eventually(t testing.TB, condition func() error) {
 	if err := Await(t.Context(), condition); err != nil {
 		t.Fatal(err)
 	}
-}
-
-var handedOut sync.Map
-
-// FreeAddress returns a loopback address for a child to listen on. Its port is below those that kernels pick
-// themselves, so it also stays free while that child restarts.
-func FreeAddress() string {
-	var err error
-	for range 1000 {
-		address := net.JoinHostPort("127.0.0.1", strconv.Itoa(12000+rand.IntN(18000)))
-		if _, taken := handedOut.LoadOrStore(address, true); taken {
-			continue
-		}
-		var listener net.Listener
-		if listener, err = net.Listen("tcp", address); err == nil {
-			_ = listener.Close()
-			return address
-		}
-	}
-	panic(fmt.Sprint("no free port on loopback: ", err))
 }
 
 func get(ctx context.Context, url string) error {
