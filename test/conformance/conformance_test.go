@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/gateway-api/conformance/utils/suite"
 	"sigs.k8s.io/gateway-api/pkg/features"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -31,7 +32,7 @@ func TestConformance(t *testing.T) {
 	tested := awaitClaims(t, cluster).Union(partial)
 	checkDocs(t, tested)
 
-	must(t, flag.Set("kubeconfig", cluster.Kubeconfig))
+	expect.Must(t, flag.Set("kubeconfig", cluster.Kubeconfig))
 	options := conformance.DefaultOptions(t)
 	options.GatewayClassName = className
 	options.CleanupBaseResources = false // The whole cluster goes.

@@ -12,13 +12,14 @@ import (
 	"sigs.k8s.io/gateway-api/conformance/tests"
 	"sigs.k8s.io/gateway-api/pkg/features"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
 // checkDocs holds docs/conformance.md to the features that are tested: it names just the tests that are left out.
 func checkDocs(t *testing.T, tested sets.Set[features.FeatureName]) {
 	page, err := os.ReadFile(filepath.Join(fleet.Root(), "docs", "conformance.md"))
-	must(t, err)
+	expect.Must(t, err)
 	all, run := 0, 0
 	for _, test := range tests.ConformanceTests {
 		if slices.Contains(test.Features, features.SupportMesh) {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/kubelet"
 	"fleetgate.dev/fleetgate/test/internal/netns"
@@ -42,13 +43,6 @@ func images() (map[string]kubelet.Image, error) {
 	return images, errors.Join(err, buildErr)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 var hubObjects = fmt.Sprintf(`
 apiVersion: fleetgate.dev/v1alpha1
 kind: Dataplane
@@ -65,21 +59,21 @@ spec: {clusterSelector: {}, dataplane: default}
 func startCluster(t *testing.T) *fleet.Cluster {
 	ctx := t.Context()
 	cluster, err := fleet.StartCluster(ctx, "conformance", fleet.Options{HubCRDs: true, Local: true})
-	must(t, err)
-	t.Cleanup(func() { must(t, cluster.Close()) })
-	must(t, (&fleet.Fleet{Hub: cluster}).Join(ctx, cluster.Name, cluster.Kubeconfig))
-	must(t, cluster.Apply(ctx, hubObjects))
+	expect.Must(t, err)
+	t.Cleanup(func() { expect.Must(t, cluster.Close()) })
+	expect.Must(t, (&fleet.Fleet{Hub: cluster}).Join(ctx, cluster.Name, cluster.Kubeconfig))
+	expect.Must(t, cluster.Apply(ctx, hubObjects))
 
 	built, err := images()
-	must(t, err)
+	expect.Must(t, err)
 	node, err := kubelet.Start(ctx, cluster, kubelet.Options{Images: built, Network: network})
-	must(t, err)
+	expect.Must(t, err)
 	t.Cleanup(node.Close)
 	server := fleet.Serve(t, "--kubeconfig", cluster.Kubeconfig)
 	t.Cleanup(func() {
 		keepLog(t, "serve.log", server.Output())
 		keepLog(t, "pods.log", node.Logs(1000))
-		must(t, node.Crashes())
+		expect.Must(t, node.Crashes())
 	})
 	return cluster
 }
@@ -87,6 +81,6 @@ func startCluster(t *testing.T) *fleet.Cluster {
 // keepLog writes a log that is too long for the test's own output.
 func keepLog(t *testing.T, name, text string) {
 	path := filepath.Join(fleet.Root(), "bin", "conformance", name)
-	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o600)))
+	expect.Must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o600)))
 	t.Logf("wrote %s", path)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -25,7 +26,7 @@ func TestStatusAndExplainReadTheFleet(t *testing.T) {
 		m.Apply(t, scenario.Base, scenario.NewCertificate(t).Secret(),
 			scenario.Route("cart", "cart.example.com", "name: cart"), scenario.Ingress("blog", "fleetgate", "blog.example.com", "cart"),
 			scenario.Ingress("theirs", "nginx", "theirs.example.com", "gone"))
-		scenario.Must(t, f.Join(t.Context(), m.Name, m.Link.Kubeconfig))
+		expect.Must(t, f.Join(t.Context(), m.Name, m.Link.Kubeconfig))
 	}
 	east.Apply(t, scenario.Backend("shop", "cart", "10.101.0.1"))
 
@@ -55,17 +56,17 @@ func TestStatusAndExplainReadTheFleet(t *testing.T) {
 
 	t.Log("it is repaired, under a watch")
 	watch, err := fleet.StartFleetgate("status", "--watch", "--interval=200ms", hub)
-	scenario.Must(t, err)
+	expect.Must(t, err)
 	t.Cleanup(watch.Kill)
 	fleet.Eventually(t, func() error { return holdsAll(watch.Output(), `^west +Degraded`) })
 	west.Apply(t, scenario.Backend("shop", "cart", "10.102.0.1"))
 	fleet.Eventually(t, func() error { return holdsAll(watch.Output(), `^west +Ready`) })
-	scenario.Must(t, watch.Stop())
+	expect.Must(t, watch.Stop())
 	await(status, 0)
 	await(explain, 0, `10\.102\.0\.1:8080`, `^All 2 clusters route it alike`)
 
 	t.Log("serve stops, which the hub does not show, and west hangs")
-	scenario.Must(t, server.Stop())
+	expect.Must(t, server.Stop())
 	await(status, 1, `^east +NotServed`)
 	west.Link.Stall()
 	await(append(explain, "--timeout=3s"), 1, `10\.101\.0\.1:8080`, `could not examine west`)

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -122,7 +123,7 @@ func TestStatusFollowsChanges(t *testing.T) {
 
 		m.Apply(t, fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: infra, name: %s}, stringData: {mine: mine}}`, name))
 		version, err := m.Field(t, "Secret infra/"+name, "{.metadata.resourceVersion}")
-		scenario.Must(t, err)
+		expect.Must(t, err)
 		clash := func() {
 			m.Apply(t, gatewayWithRoute("clash", "fleetgate", "{from: All}"))
 			fleet.Eventually(t, func() error {
@@ -159,7 +160,7 @@ func TestStatusAcrossRestarts(t *testing.T) {
 	m.Await(t, "Ingress shop/moves", scenario.IngressAddresses, scenario.IngressAddress)
 	awaitEvents(t, m, "broken", 1)
 	m.AwaitIdle(t, server)
-	scenario.Must(t, server.Stop())
+	expect.Must(t, server.Stop())
 	m.Link.TakeWrites()
 
 	// Each fault keeps serve from knowing one thing, and ends only once serve has run into it again.
@@ -180,7 +181,7 @@ func TestStatusAcrossRestarts(t *testing.T) {
 		m.ExpectNoWrites(t)
 	})
 
-	scenario.Must(t, server.Stop())
+	expect.Must(t, server.Stop())
 	m.Apply(t, gatewayWithRoute("moves", "other", "{from: All}"), scenario.Ingress("moves", "other", "moves.example.com", "cart"))
 	fleet.Serve(t, m.Flag())
 	t.Run("objects move to another class while serve is stopped", func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -48,7 +49,7 @@ func TestFleetOfThreeMembers(t *testing.T) {
 	for i, cluster := range f.Members {
 		m := &shopMember{Member: scenario.NewMember(t, cluster), number: 101 + i, certificate: scenario.NewCertificate(t)}
 		m.open(t)
-		scenario.Must(t, f.Join(t.Context(), m.Name, m.Link.Kubeconfig))
+		expect.Must(t, f.Join(t.Context(), m.Name, m.Link.Kubeconfig))
 		members = append(members, m)
 	}
 	east, west, south := members[0], members[1], members[2]
@@ -67,13 +68,13 @@ func TestFleetOfThreeMembers(t *testing.T) {
 		for _, m := range members {
 			// Status follows publication, so there is nothing to wait for.
 			files, err := m.Published(t.Context())
-			scenario.Must(t, err)
-			scenario.Must(t, files.Hold(scenario.Edge, m.marks()...))
-			scenario.Must(t, files.Hold(scenario.Ingresses, m.host("blog"), m.pod(1)))
-			scenario.Must(t, files.Lack(scenario.Ingresses, m.host("cart"), m.pod(2), m.certificate.Key()))
+			expect.Must(t, err)
+			expect.Must(t, files.Hold(scenario.Edge, m.marks()...))
+			expect.Must(t, files.Hold(scenario.Ingresses, m.host("blog"), m.pod(1)))
+			expect.Must(t, files.Lack(scenario.Ingresses, m.host("cart"), m.pod(2), m.certificate.Key()))
 			for _, other := range members {
 				if other != m {
-					scenario.Must(t, files.Lack("", other.marks()...))
+					expect.Must(t, files.Lack("", other.marks()...))
 				}
 			}
 		}
@@ -113,15 +114,15 @@ func TestFleetOfThreeMembers(t *testing.T) {
 		// East's bundles have come about change by change.
 		dumped := t.TempDir()
 		_, err := fleet.Fleetgate(t.Context(), "dump", east.Name, "--kubeconfig", f.Hub.Kubeconfig, "--output-dir", dumped)
-		scenario.Must(t, err)
+		expect.Must(t, err)
 		files, err := scenario.ReadFiles(dumped, east.Name)
-		scenario.Must(t, err)
-		scenario.Must(t, files.Hold(scenario.Edge, east.marks()...))
-		scenario.Must(t, files.Equal(east.Translated(t)))
+		expect.Must(t, err)
+		expect.Must(t, files.Hold(scenario.Edge, east.marks()...))
+		expect.Must(t, files.Equal(east.Translated(t)))
 	})
 
 	t.Run("a stopped and a hung member delay nobody and catch up", func(t *testing.T) {
-		scenario.Must(t, west.Stop(t.Context()))
+		expect.Must(t, west.Stop(t.Context()))
 		// South's watch still brings a change, whose publication then hangs.
 		hanging := make(chan struct{}, 1)
 		south.Link.Intercept(func(next http.Handler) http.Handler {
@@ -149,7 +150,7 @@ func TestFleetOfThreeMembers(t *testing.T) {
 		east.AwaitReplaced(t, scenario.Edge, east.pod(3), east.pod(4))
 
 		west.Link.Cut()
-		scenario.Must(t, west.Restart(t.Context()))
+		expect.Must(t, west.Restart(t.Context()))
 		west.Apply(t, scenario.Endpoints("shop", "cart", west.pod(5)))
 		for _, m := range []*shopMember{west, south} {
 			m.Link.Heal()
@@ -160,7 +161,7 @@ func TestFleetOfThreeMembers(t *testing.T) {
 		}
 	})
 
-	scenario.Must(t, server.Stop())
+	expect.Must(t, server.Stop())
 	for _, m := range members {
 		m.Link.TakeWrites()
 	}

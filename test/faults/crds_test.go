@@ -10,6 +10,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -81,7 +82,7 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	server := fleet.Serve(t, m.Flag())
 	m.Await(t, "Ingress shop/blog", scenario.IngressAddresses, scenario.IngressAddress)
 
-	scenario.Must(t, m.InstallCRDs(oldestCRDs(t)...))
+	expect.Must(t, m.InstallCRDs(oldestCRDs(t)...))
 	certificate := scenario.NewCertificate(t)
 	m.Apply(t, scenario.Base, certificate.Secret(), scenario.Route("cart", "cart.example.com", "name: cart"), otherKinds,
 		scenario.Backend("shop", "secure", "10.1.0.2"),
@@ -89,7 +90,7 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	converge := func() {
 		t.Helper()
 		want := m.Translated(t)
-		scenario.Must(t, want.Hold("gateway/shop/streams", "10.1.0.1", "secure.shop.svc.cluster.local", certificate.Chain()))
+		expect.Must(t, want.Hold("gateway/shop/streams", "10.1.0.1", "secure.shop.svc.cluster.local", certificate.Chain()))
 		m.AwaitFiles(t, func(got scenario.Files) error { return got.Equal(want) })
 	}
 	converge()
@@ -111,7 +112,7 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 		}
 	}
 
-	scenario.Must(t, m.InstallGatewayAPI(fleet.Experimental))
+	expect.Must(t, m.InstallGatewayAPI(fleet.Experimental))
 	fleet.Eventually(t, func() error {
 		return m.Cluster.Apply(t.Context(), scenario.Join(listenerSet,
 			strings.Replace(scenario.Base, "  listeners:", "  allowedListeners: {namespaces: {from: Same}}\n  listeners:", 1)))
@@ -129,12 +130,12 @@ func oldestCRDs(t *testing.T) []*apiextensionsv1.CustomResourceDefinition {
 	download := fleet.Command(t.Context(), "go", "mod", "download", "-json", "sigs.k8s.io/gateway-api@"+oldestRelease)
 	download.Dir = t.TempDir() // Outside the checkout, whose go.sum would gain a line.
 	result, err := fleet.Run(download)
-	scenario.Must(t, err)
+	expect.Must(t, err)
 	var module struct{ Dir string }
-	scenario.Must(t, json.Unmarshal([]byte(result.Stdout), &module))
+	expect.Must(t, json.Unmarshal([]byte(result.Stdout), &module))
 	files, err := filepath.Glob(filepath.Join(module.Dir, "config", "crd", "experimental", "gateway.networking.k8s.io_*.yaml"))
-	scenario.Must(t, err)
+	expect.Must(t, err)
 	options := envtest.CRDInstallOptions{Paths: files}
-	scenario.Must(t, envtest.ReadCRDFiles(&options))
+	expect.Must(t, envtest.ReadCRDFiles(&options))
 	return options.CRDs
 }

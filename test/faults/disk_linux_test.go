@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -24,18 +25,18 @@ func TestFullDiskKeepsTheLastFiles(t *testing.T) {
 		})
 	}
 	before := w.Translated(t)
-	scenario.Must(t, before.Hold(scenario.Edge, "cart.example.com"))
+	expect.Must(t, before.Hold(scenario.Edge, "cart.example.com"))
 	awaitFiles(before)
 
 	var unlimited unix.Rlimit
-	scenario.Must(t, unix.Prlimit(server.PID(), unix.RLIMIT_FSIZE, nil, &unlimited))
-	scenario.Must(t, unix.Prlimit(server.PID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 100, Max: unlimited.Max}, nil))
+	expect.Must(t, unix.Prlimit(server.PID(), unix.RLIMIT_FSIZE, nil, &unlimited))
+	expect.Must(t, unix.Prlimit(server.PID(), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 100, Max: unlimited.Max}, nil))
 	w.change(t)
 	const programmed = `{.status.conditions[?(@.type=="Programmed")].status}`
 	w.Await(t, "Gateway infra/edge", programmed, "False")
 	awaitFiles(before)
 
-	scenario.Must(t, unix.Prlimit(server.PID(), unix.RLIMIT_FSIZE, &unlimited, nil))
+	expect.Must(t, unix.Prlimit(server.PID(), unix.RLIMIT_FSIZE, &unlimited, nil))
 	w.Run(t, "delete", "ingressclass", "fleetgate")
 	awaitFiles(w.Translated(t))
 	w.Await(t, "Gateway infra/edge", programmed, "True")

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -28,7 +29,7 @@ func TestFaultsLeaveWhatTranslateGives(t *testing.T) {
 	f := fleet.Shared(t)
 	o := ordeal{world: newWorld(t, fleet.SharedCluster(t, "east", fleet.Options{Local: true})), hub: f.Hub.Proxy(t)}
 	o.watch = func() { o.witness(t, "cart.example.com", "blog.example.com") }
-	scenario.Must(t, f.Join(t.Context(), o.Name, o.Link.Kubeconfig))
+	expect.Must(t, f.Join(t.Context(), o.Name, o.Link.Kubeconfig))
 	fleet.Serve(t, "--kubeconfig", o.hub.Kubeconfig)
 	o.converge(t)
 
@@ -95,20 +96,20 @@ func (o ordeal) slow(t *testing.T) {
 }
 
 func (o ordeal) restart(t *testing.T) {
-	scenario.Must(t, o.Restart(t.Context()))
+	expect.Must(t, o.Restart(t.Context()))
 	o.change(t)
 }
 
 // restore takes the member back to before serve's last resourceVersions, and then changes it in another way.
 func (o ordeal) restore(t *testing.T) {
 	restore, err := o.Backup()
-	scenario.Must(t, err)
+	expect.Must(t, err)
 	for range 3 {
 		o.change(t)
 	}
 	o.converge(t)
 	o.rest() // The witness cannot read a member that is down.
-	scenario.Must(t, restore(t.Context()))
+	expect.Must(t, restore(t.Context()))
 	o.watch()
 	o.change(t)
 }
@@ -191,6 +192,6 @@ func (o ordeal) hubAway(t *testing.T) {
 
 func (o ordeal) tamper(damage func(*testing.T, *corev1.Secret) error) func(*testing.T) {
 	return func(t *testing.T) {
-		scenario.Must(t, damage(t, &o.BundleSecrets(t, "infra", "edge")[0]))
+		expect.Must(t, damage(t, &o.BundleSecrets(t, "infra", "edge")[0]))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -22,7 +23,7 @@ func TestKillInTheMiddleOfALargePublication(t *testing.T) {
 	server := fleet.Serve(t, w.Flag())
 	w.Await(t, "HTTPRoute shop/bulk-23", scenario.RouteReason("Accepted"), "Accepted")
 	before, err := w.Published(t.Context())
-	scenario.Must(t, err)
+	expect.Must(t, err)
 	size := 0
 	for _, secret := range w.BundleSecrets(t, "infra", "edge") {
 		size += len(secret.Data["bundle"])
@@ -30,7 +31,7 @@ func TestKillInTheMiddleOfALargePublication(t *testing.T) {
 	if size <= 1<<20 {
 		t.Fatalf("the bundle has %d bytes, which one Secret could hold", size)
 	}
-	scenario.Must(t, server.Stop())
+	expect.Must(t, server.Stop())
 
 	rewrite(6)
 	started := make(chan *fleet.Server, 1)
@@ -52,8 +53,8 @@ func TestKillInTheMiddleOfALargePublication(t *testing.T) {
 		}
 	})
 	after, err := w.Published(t.Context())
-	scenario.Must(t, err)
-	scenario.Must(t, after.Equal(before))
+	expect.Must(t, err)
+	expect.Must(t, after.Equal(before))
 
 	w.dropLease(t)
 	fleet.Serve(t, w.Flag())

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -66,7 +67,7 @@ func (w *world) bulkyRoute(name string) string {
 func (w *world) converge(t *testing.T) {
 	t.Helper()
 	want := w.Translated(t)
-	scenario.Must(t, want.Hold(scenario.Edge, "cart.example.com"))
+	expect.Must(t, want.Hold(scenario.Edge, "cart.example.com"))
 	w.AwaitFiles(t, func(got scenario.Files) error { return got.Equal(want) })
 }
 

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -61,15 +62,15 @@ func TestTheDocumentedInstallUpgradeAndUninstall(t *testing.T) {
 	s := installation{terminal: newTerminal(t, hub.Kubeconfig), node: startNode(t, hub, east), hub: hub}
 	s.env = append(s.env, "REPOSITORY="+s.repository)
 	kubeconfig, err := east.InternalKubeconfig()
-	must(t, err)
-	must(t, os.Symlink(kubeconfig, filepath.Join(s.dir, "east.kubeconfig")))
+	expect.Must(t, err)
+	expect.Must(t, os.Symlink(kubeconfig, filepath.Join(s.dir, "east.kubeconfig")))
 
 	quickStart := documented(t, "Quick start", 2)
 	s.run(quickStart[0], "local/gateway/infra/web/80.yaml:", "shop.example.com")
 	s.run(quickStart[1], "east joined", "local")
 	s.run("kubectl get deployment fleetgate -n fleetgate-system", "2/2")
 
-	must(t, hub.Apply(t.Context(), fmt.Sprintf(workload, s.dwaraImage, s.echoImage)))
+	expect.Must(t, hub.Apply(t.Context(), fmt.Sprintf(workload, s.dwaraImage, s.echoImage)))
 	fleet.Eventually(t, s.request)
 	s.checkMonitoredMetrics()
 
@@ -94,7 +95,7 @@ func TestTheDocumentedInstallUpgradeAndUninstall(t *testing.T) {
 	if left := s.run("kubectl get all,sa,cm,roles,rolebindings,clusterroles,clusterrolebindings -A -l app.kubernetes.io/instance=fleetgate -o name"); left != "" {
 		t.Errorf("the release left:\n%s", left)
 	}
-	must(t, errors.Join(stop(), s.request()))
+	expect.Must(t, errors.Join(stop(), s.request()))
 }
 
 func (s installation) pods(namespace, selector string) []corev1.Pod {

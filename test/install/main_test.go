@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/netns"
 )
@@ -15,13 +16,6 @@ import (
 func TestMain(m *testing.M) {
 	_ = netns.Elevate() // The kubelet says so if it cannot make a namespace.
 	fleet.Main(m)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // terminal is a user's shell in a folder like the checkout, with the programs in PATH and the hub as current context.
@@ -33,18 +27,18 @@ type terminal struct {
 
 func newTerminal(t *testing.T, kubeconfig string) *terminal {
 	helm, err := fleet.Tool("helm")
-	must(t, err)
+	expect.Must(t, err)
 	kubectl, err := fleet.Asset("kubectl")
-	must(t, err)
+	expect.Must(t, err)
 	fleetgate, err := fleet.Binary()
-	must(t, err)
+	expect.Must(t, err)
 	fleet.DependOn("docs", "hack/chart")
 	dir := t.TempDir()
 	for name, target := range map[string]string{
 		"helm": helm, "kubectl": kubectl, "fleetgate": fleetgate,
 		"hack": filepath.Join(fleet.Root(), "hack"), "docs": filepath.Join(fleet.Root(), "docs"),
 	} {
-		must(t, os.Symlink(target, filepath.Join(dir, name)))
+		expect.Must(t, os.Symlink(target, filepath.Join(dir, name)))
 	}
 	return &terminal{T: t, dir: dir, env: []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "KUBECONFIG=" + kubeconfig}}
 }
@@ -77,7 +71,7 @@ var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 func documented(t *testing.T, heading string, count int) []string {
 	t.Helper()
 	page, err := os.ReadFile(filepath.Join(fleet.Root(), "docs", "install.md"))
-	must(t, err)
+	expect.Must(t, err)
 	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	var blocks []string

@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"fleetgate.dev/fleetgate/test/internal/agentpod"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/kubelet"
 )
@@ -44,10 +45,10 @@ func startNode(t *testing.T, cluster, member *fleet.Cluster) node {
 // kindNode loads the images that hack/e2e-kind.sh has built.
 func kindNode(t *testing.T, cluster *fleet.Cluster) node {
 	archives, err := filepath.Glob(filepath.Join(os.Getenv("FLEETGATE_KIND_IMAGES"), "*.tar"))
-	if must(t, err); len(archives) == 0 {
+	if expect.Must(t, err); len(archives) == 0 {
 		t.Fatal("FLEETGATE_KIND_IMAGES holds no image; run make e2e-kind")
 	}
-	must(t, cluster.LoadImages(archives...))
+	expect.Must(t, cluster.LoadImages(archives...))
 	get := func(ctx context.Context, pod *corev1.Pod, scheme string, port int, path string) (string, error) {
 		body, err := cluster.Clientset.CoreV1().Pods(pod.Namespace).ProxyGet(scheme, pod.Name, strconv.Itoa(port), path, nil).DoRaw(ctx)
 		return string(body), err

@@ -12,17 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
 func TestMain(m *testing.M) { fleet.Main(m) }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func shell(t *testing.T, dir, script string) string {
 	t.Helper()
@@ -30,7 +24,7 @@ func shell(t *testing.T, dir, script string) string {
 	command.Dir = dir
 	command.Env = append(command.Env, "CHECKOUT="+fleet.Root(), "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
 	result, err := fleet.Run(command)
-	must(t, err)
+	expect.Must(t, err)
 	return result.Stdout
 }
 
@@ -44,7 +38,7 @@ func TestTheProgramOfTheImageIsStaticAndWorksAlone(t *testing.T) {
 	dir := t.TempDir()
 	shell(t, dir, `make -C "$CHECKOUT" image VERSION=v1.2.4 DIST="$PWD"; tar -xf *.tar; for layer in *.tar.gz; do tar -xzf "$layer"; done`)
 	program, err := elf.Open(filepath.Join(dir, "fleetgate"))
-	must(t, err)
+	expect.Must(t, err)
 	defer program.Close()
 	if program.Section(".interp") != nil {
 		t.Error("the program needs a dynamic linker, which the image lacks")
@@ -68,7 +62,7 @@ func exercise(t *testing.T, dir, version string) {
 
 	member := fleet.SharedCluster(t, "east", fleet.Options{})
 	_, err := member.Kubectl(t.Context(), "apply", "-f", filepath.Join(dir, "examples"))
-	must(t, err)
+	expect.Must(t, err)
 	t.Setenv("FLEETGATE_BINARY", filepath.Join(dir, "fleetgate"))
 	t.Chdir(dir)
 	fleet.Serve(t, "--member=default="+member.Kubeconfig, "--output-dir=served")

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -47,13 +48,13 @@ metadata: {name: agent, namespace: fleetgate-system}
 rules: [{apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [fleetgate], verbs: [get]}]`, head, report))
 	for _, namespace := range []string{"shop", "fleetgate-system"} {
 		_, err := s.cluster.Kubectl(s.t.Context(), "create", "rolebinding", "agent", "--namespace="+namespace, "--role=agent", "--serviceaccount=shop:agent")
-		check(s.t, err)
+		expect.Must(s.t, err)
 	}
 	config, err := s.cluster.ServiceAccountConfig(s.t.Context(), "shop", "agent")
-	check(s.t, err)
+	expect.Must(s.t, err)
 	config.Host, config.CAData = server.Config.Host, server.Config.CAData
 	kubeconfig, err = s.cluster.WriteKubeconfig(config)
-	check(s.t, err)
+	expect.Must(s.t, err)
 	return kubeconfig, report
 }
 
@@ -81,7 +82,7 @@ func TestTheAgentReportsAndOutlastsFaults(t *testing.T) {
 	s.backend("second", "10.1.0.2:8080")
 	apiServer := s.cluster.Proxy(t)
 	kubeconfig, report := s.grantAgent(apiServer)
-	check(t, s.pod.Start(t.Context(), kubeconfig, "--gateway=shop/web", "--pod-name=web-0"))
+	expect.Must(t, s.pod.Start(t.Context(), kubeconfig, "--gateway=shop/web", "--pod-name=web-0"))
 	s.await(t, "http://www.shop.test/", "first")
 
 	s.run("endpoints change without a report", func(s *site, t *testing.T) {
@@ -97,39 +98,39 @@ func TestTheAgentReportsAndOutlastsFaults(t *testing.T) {
 		s.apply(gateway(httpListener + "\n  - {name: other, port: 8000, protocol: HTTP}"))
 		s.awaitReport(t, report, `"generation":2}`)
 		_, err := s.ask(s.transport(), "http://www.shop.test:8000/", "second")
-		check(t, err)
+		expect.Must(t, err)
 	})
 	s.run("unready while dwara is down", func(s *site, t *testing.T) {
 		s.pod.StandIns["http.yaml"].Kill()
 		if err := s.pod.Ready(t.Context()); err == nil || !strings.Contains(err.Error(), "http.yaml: dwara does not answer") {
 			t.Errorf("readiness: %v", err)
 		}
-		check(t, s.pod.StartStandIn("http.yaml"))
+		expect.Must(t, s.pod.StartStandIn("http.yaml"))
 		fleet.Eventually(t, func() error { return s.pod.Ready(t.Context()) })
 	})
 	s.run("a restart while the API server is away", func(s *site, t *testing.T) {
 		apiServer.Cut()
 		defer apiServer.Heal()
 		s.pod.Agent.Kill()
-		check(t, s.pod.StartAgent(t.Context()))
+		expect.Must(t, s.pod.StartAgent(t.Context()))
 		_, err := s.ask(s.transport(), "http://www.shop.test/", "second")
-		check(t, err)
+		expect.Must(t, err)
 	})
 	s.run("a damaged and a missing bundle", func(s *site, t *testing.T) {
-		check(t, s.serve.Stop())
+		expect.Must(t, s.serve.Stop())
 		stop := s.keepAsking("second", "http://www.shop.test/")
 		defer stop()
 		head := s.bundleHead()
 		damaged := head.DeepCopy()
 		damaged.Data["bundle"] = damaged.Data["bundle"][:20]
-		check(t, s.cluster.Client.Update(t.Context(), damaged))
+		expect.Must(t, s.cluster.Client.Update(t.Context(), damaged))
 		s.awaitReport(t, report, `"generation":2,"error":"read Secret shop/`+head.Name)
-		check(t, s.cluster.Client.Delete(t.Context(), damaged))
+		expect.Must(t, s.cluster.Client.Delete(t.Context(), damaged))
 		s.awaitReport(t, report, "does not exist")
-		check(t, s.pod.Ready(t.Context()))
+		expect.Must(t, s.pod.Ready(t.Context()))
 
 		head.ResourceVersion, head.UID = "", ""
-		check(t, s.cluster.Client.Create(t.Context(), head))
+		expect.Must(t, s.cluster.Client.Create(t.Context(), head))
 		s.awaitReport(t, report, `"generation":2}`)
 	})
 }
@@ -146,14 +147,14 @@ func TestAStoppingAgentDrains(t *testing.T) {
 		_, _ = io.WriteString(writer, `{"Backend": "www"}`)
 	}))
 	kubeconfig, report := s.grantAgent(s.cluster.Proxy(t))
-	check(t, s.pod.Start(t.Context(), kubeconfig, "--gateway=shop/web", "--pod-name=web-0", "--drain-delay=3s", "--drain-timeout=2m"))
+	expect.Must(t, s.pod.Start(t.Context(), kubeconfig, "--gateway=shop/web", "--pod-name=web-0", "--drain-delay=3s", "--drain-timeout=2m"))
 	s.await(t, "http://www.shop.test/", "www")
 	s.awaitReport(t, report, `"confirmed":true`)
 	slow, err := (&http.Client{Transport: s.transport()}).Get("http://www.shop.test/slow")
-	check(t, err)
+	expect.Must(t, err)
 	defer slow.Body.Close()
 
-	check(t, s.pod.Agent.Terminate())
+	expect.Must(t, s.pod.Agent.Terminate())
 	fleet.Eventually(t, func() error {
 		if err := s.pod.Ready(t.Context()); err == nil || !strings.Contains(err.Error(), "stopping") {
 			return errors.Join(errors.New("readiness does not say that the agent stops"), err)
@@ -173,7 +174,7 @@ func TestAStoppingAgentDrains(t *testing.T) {
 	if body, err := io.ReadAll(slow.Body); err != nil || len(body) == 0 {
 		t.Errorf("the request in flight got %q, %v", body, err)
 	}
-	check(t, s.pod.Agent.Wait(t.Context()))
+	expect.Must(t, s.pod.Agent.Wait(t.Context()))
 	s.awaitReport(t, report, "")
 }
 
@@ -186,8 +187,8 @@ func TestDirectModeFollowsRoutesCertificatesAndListeners(t *testing.T) {
 	s.backend("www", "10.1.0.1:8080")
 	_, err := s.cluster.Kubectl(t.Context(), "wait", "--namespace=shop", "httproute/www", "--timeout=2m",
 		`--for=jsonpath={.status.parents[0].conditions[?(@.type=="Accepted")].status}=True`)
-	check(t, err)
-	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web", "--config=80.yaml,443.yaml"))
+	expect.Must(t, err)
+	expect.Must(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web", "--config=80.yaml,443.yaml"))
 	s.await(t, "http://www.shop.test/", "www")
 	s.awaitCertificate(first)
 

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/relay"
 )
@@ -65,7 +66,7 @@ func TestRouteChangesAndARotationFailNoRequest(t *testing.T) {
 	)
 	s.backend("steady", "10.1.0.1:8080")
 	s.backend("moving", "10.1.0.2:8080")
-	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
+	expect.Must(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
 	s.await(t, "http://"+movingHost+"/0", "moving")
 	s.awaitCertificate(first)
 
@@ -76,7 +77,7 @@ func TestRouteChangesAndARotationFailNoRequest(t *testing.T) {
 		patch := fmt.Sprintf(`[{"op": "replace", "path": "/spec/rules/0/matches/0/path/value", "value": "/%d"},
 			{"op": "replace", "path": "/spec/hostnames/0", "value": %q}]`, change, hostnames[change%len(hostnames)])
 		moving := &gatewayv1.HTTPRoute{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "moving"}}
-		check(t, s.cluster.Client.Patch(t.Context(), moving, client.RawPatch(types.JSONPatchType, []byte(patch))))
+		expect.Must(t, s.cluster.Client.Patch(t.Context(), moving, client.RawPatch(types.JSONPatchType, []byte(patch))))
 		if change == 50 {
 			installSecond()
 		}
@@ -99,24 +100,24 @@ func TestTrafficFollowsBackendsWhileServeIsStopped(t *testing.T) {
 		s.apply(service(name, "TCP", fmt.Sprint("10.1.0.", i+1)), httpRoute(name, name+".shop.test", "/", name))
 		oldPods = append(oldPods, s.backend("old "+name, fmt.Sprintf("10.1.0.%d:8080", i+1)))
 	}
-	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
+	expect.Must(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web"))
 	for _, name := range names {
 		s.await(t, "http://"+name+".shop.test/", "old "+name)
 	}
 
-	check(t, s.serve.Stop())
+	expect.Must(t, s.serve.Stop())
 	deadline, cancel := context.WithTimeout(t.Context(), 45*time.Second)
 	defer cancel()
 	stopped := time.Now()
 	for i, name := range names {
-		check(t, oldPods[i].Close())
+		expect.Must(t, oldPods[i].Close())
 		s.apply(service(name, "TCP", fmt.Sprint("10.2.0.", i+1)))
 		s.backend("new "+name, fmt.Sprintf("10.2.0.%d:8080", i+1))
 		s.actAsKubeProxy(name, fmt.Sprintf("10.2.0.%d:8080", i+1))
 	}
 	for _, name := range names {
 		transport := s.transport()
-		check(t, fleet.Await(deadline, func() error {
+		expect.Must(t, fleet.Await(deadline, func() error {
 			_, err := s.ask(transport, "http://"+name+".shop.test/", "new "+name)
 			return err
 		}))
@@ -133,9 +134,9 @@ func TestTrafficFollowsBackendsWhileServeIsStopped(t *testing.T) {
 // actAsKubeProxy relays a Service's cluster IP to a pod.
 func (s *site) actAsKubeProxy(name, pod string) {
 	var stored corev1.Service
-	check(s.t, s.cluster.Client.Get(s.t.Context(), client.ObjectKey{Namespace: "shop", Name: name}, &stored))
+	expect.Must(s.t, s.cluster.Client.Get(s.t.Context(), client.ObjectKey{Namespace: "shop", Name: name}, &stored))
 	listener, err := s.pod.ListenTCP(stored.Spec.ClusterIP + ":9000")
-	check(s.t, err)
+	expect.Must(s.t, err)
 	s.t.Cleanup(func() { _ = listener.Close() })
 	go relay.Accept(listener, func(connection net.Conn) {
 		relay.Stream(connection, func() (net.Conn, error) { return s.pod.Dial(context.Background(), "tcp", pod) })

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"fleetgate.dev/fleetgate/test/internal/agentpod"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 )
 
 func TestIngressesBehindATrustedProxy(t *testing.T) {
@@ -32,7 +33,7 @@ spec:
   - host: "*.shop.test"
     http: {paths: [{path: /, pathType: Prefix, backend: {service: {name: www, port: {number: 9000}}}}]}`)
 	s.backend("www", "10.1.0.1:8080")
-	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--ingress-class=public", "--trusted-proxies="+agentpod.Address))
+	expect.Must(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--ingress-class=public", "--trusted-proxies="+agentpod.Address))
 	s.await(t, "https://www.shop.test/", "www")
 
 	transport := s.transport()
@@ -49,15 +50,15 @@ spec:
 		{"https://www.shop.test/", "198.51.100.1, 203.0.113.1", "", 403, ""},
 	} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, test.url, nil)
-		check(t, err)
+		expect.Must(t, err)
 		for name, value := range map[string]string{"X-Forwarded-For": test.forwardedFor, "X-Forwarded-Proto": test.forwardedProto} {
 			if value != "" {
 				request.Header.Set(name, value)
 			}
 		}
 		response, err := transport.RoundTrip(request)
-		check(t, err)
-		check(t, response.Body.Close())
+		expect.Must(t, err)
+		expect.Must(t, response.Body.Close())
 		if location := response.Header.Get("Location"); response.StatusCode != test.status || location != test.location {
 			t.Errorf("%+v: got %d %s", test, response.StatusCode, location)
 		}

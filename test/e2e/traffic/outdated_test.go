@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -31,7 +32,7 @@ func TestTrafficFollowsBackendsWhileTheBundleCannotBeStored(t *testing.T) {
 	s.backend("old", "10.1.0.1:8080")
 	s.backend("new", "10.1.0.2:8080")
 	s.actAsKubeProxy("www", "10.1.0.2:8080")
-	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web", "--stale-after=8s"))
+	expect.Must(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web", "--stale-after=8s"))
 	s.awaitMetric(t, "\nfleetgate_agent_cluster_ips 0")
 	s.await(t, "http://www.shop.test/", "old")
 
@@ -47,7 +48,7 @@ func TestTrafficFollowsBackendsWhileTheBundleCannotBeStored(t *testing.T) {
 	s.awaitMetric(t, "\nfleetgate_agent_cluster_ips 1")
 
 	_, err := s.cluster.Kubectl(t.Context(), "delete", "validatingadmissionpolicybinding", "freeze")
-	check(t, err)
+	expect.Must(t, err)
 	s.awaitMetric(t, "\nfleetgate_agent_cluster_ips 0")
 	s.await(t, "http://www.shop.test/", "new")
 }

@@ -20,6 +20,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"fleetgate.dev/fleetgate/test/internal/agentpod"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -50,8 +51,8 @@ func TestEveryProtocolReachesItsBackend(t *testing.T) {
 	// dwara reads where UDP goes only at its start, so the last route must be published by then.
 	_, err := s.cluster.Kubectl(t.Context(), "wait", "--namespace=shop", "udproute/udp", "--timeout=2m",
 		`--for=jsonpath={.status.parents[0].conditions[?(@.type=="Accepted")].status}=True`)
-	check(t, err)
-	check(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web", "--access-log"))
+	expect.Must(t, err)
+	expect.Must(t, s.pod.Start(t.Context(), s.cluster.Kubeconfig, "--gateway=shop/web", "--access-log"))
 
 	s.run("HTTP/1.1", (*site).testHTTP1)
 	s.run("HTTP/2 on TLS with a wildcard", (*site).testHTTP2)
@@ -103,7 +104,7 @@ func (s *site) testGRPC(t *testing.T) {
 	connection, err := grpc.NewClient("passthrough:///rpc.shop.test:443",
 		grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{RootCAs: s.trusted})),
 		grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) { return s.pod.Dial(ctx, "tcp", address) }))
-	check(t, err)
+	expect.Must(t, err)
 	defer connection.Close()
 	client := healthpb.NewHealthClient(connection)
 	fleet.Eventually(t, func() error {
@@ -116,7 +117,7 @@ func (s *site) testGRPC(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	stream, err := client.Watch(ctx, &healthpb.HealthCheckRequest{})
-	check(t, err)
+	expect.Must(t, err)
 	for _, want := range []string{"SERVING", "NOT_SERVING"} {
 		if update, err := stream.Recv(); update.GetStatus().String() != want {
 			t.Fatalf("the stream gave %v, %v; want %s", update, err, want)
@@ -145,22 +146,22 @@ func (s *site) testPassthrough(t *testing.T) {
 	// Only the backend has a key for this name.
 	_, _, keyPair := s.newKeyPair("db.raw.test")
 	listener, err := s.pod.ListenTCP("10.1.0.6:8080")
-	check(t, err)
+	expect.Must(t, err)
 	echoOn(t, tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{keyPair}}))
 	awaitEcho(t, func() (net.Conn, error) { return s.dialTLS("db.raw.test", "443") })
 }
 
 func (s *site) testTCP(t *testing.T) {
 	listener, err := s.pod.ListenTCP("10.1.0.7:8080")
-	check(t, err)
+	expect.Must(t, err)
 	echoOn(t, listener)
 	awaitEcho(t, func() (net.Conn, error) { return s.pod.Dial(t.Context(), "tcp", "shop.test:5432") })
 }
 
 func (s *site) testUDP(t *testing.T) {
-	check(t, s.pod.AddAddresses("10.1.0.8"))
+	expect.Must(t, s.pod.AddAddresses("10.1.0.8"))
 	socket, err := s.pod.ListenPacket("udp", "10.1.0.8:8080")
-	check(t, err)
+	expect.Must(t, err)
 	defer socket.Close()
 	go func() {
 		datagram := make([]byte, 64)

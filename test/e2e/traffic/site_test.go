@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/test/internal/agentpod"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -34,7 +35,7 @@ func newSite(t *testing.T, member, mode, listeners string) *site {
 	s.serve = fleet.Serve(t, "--member="+member+"="+s.cluster.Kubeconfig, "--mode="+mode)
 	var err error
 	s.pod, err = agentpod.New()
-	check(t, err)
+	expect.Must(t, err)
 	t.Cleanup(func() {
 		logs := s.pod.Logs()
 		if s.pod.Close(); t.Failed() || strings.Contains(logs, "DATA RACE") || strings.Contains(logs, "panic") {
@@ -111,14 +112,14 @@ endpoints: [{addresses: [%[3]s]}]
 
 func (s *site) apply(manifests ...string) {
 	s.t.Helper()
-	check(s.t, s.cluster.Apply(s.t.Context(), strings.Join(manifests, "")))
+	expect.Must(s.t, s.cluster.Apply(s.t.Context(), strings.Join(manifests, "")))
 }
 
 func (s *site) newKeyPair(name string) (chain, key []byte, parsed tls.Certificate) {
 	chain, key, err := cert.GenerateSelfSignedCertKey(name, nil, nil)
-	check(s.t, err)
+	expect.Must(s.t, err)
 	parsed, err = tls.X509KeyPair(chain, key)
-	check(s.t, err)
+	expect.Must(s.t, err)
 	s.trusted = s.trusted.Clone()
 	s.trusted.AppendCertsFromPEM(chain)
 	return chain, key, parsed
@@ -132,8 +133,8 @@ func (s *site) issue() (leaf *x509.Certificate, install func()) {
 			ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "web"}, Type: corev1.SecretTypeTLS,
 			Data: map[string][]byte{corev1.TLSCertKey: chain, corev1.TLSPrivateKeyKey: key},
 		}
-		check(s.t, client.IgnoreAlreadyExists(s.cluster.Client.Create(s.t.Context(), secret.DeepCopy())))
-		check(s.t, s.cluster.Client.Update(s.t.Context(), secret))
+		expect.Must(s.t, client.IgnoreAlreadyExists(s.cluster.Client.Create(s.t.Context(), secret.DeepCopy())))
+		expect.Must(s.t, s.cluster.Client.Update(s.t.Context(), secret))
 	}
 }
 
@@ -183,7 +184,7 @@ func (s *site) backend(name, address string) *http.Server {
 
 func (s *site) serveAt(address string, handler http.Handler) *http.Server {
 	server, err := s.pod.Backend(address, handler)
-	check(s.t, err)
+	expect.Must(s.t, err)
 	return server
 }
 
@@ -220,11 +221,4 @@ func (s *site) awaitMetric(t *testing.T, line string) {
 		}
 		return err
 	})
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -18,8 +18,8 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/fanin"
-	"fleetgate.dev/fleetgate/pkg/reconciler"
 	"fleetgate.dev/fleetgate/pkg/registry"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
@@ -71,7 +71,7 @@ func TestStepsTouchOnlyTheirComponentsAndFailAlone(t *testing.T) {
 	dir := t.TempDir()
 	r := fanin.New(fanin.Options{OutputDir: dir})
 	east, members := lead(t, r)
-	expect := func(want ...string) {
+	expectFiles := func(want ...string) {
 		t.Helper()
 		var got []string
 		for _, name := range []string{"east", "west"} {
@@ -85,27 +85,27 @@ func TestStepsTouchOnlyTheirComponentsAndFailAlone(t *testing.T) {
 			t.Errorf("published %q, want %q", got, want)
 		}
 	}
-	expect()
+	expectFiles()
 
-	scenario.Must(t, r.Reconcile(t.Context(), fanin.Component{Cluster: "east", Proxy: edge}).Err())
-	expect("east edge")
+	expect.Must(t, r.Reconcile(t.Context(), fanin.Component{Cluster: "east", Proxy: edge}).Err())
+	expectFiles("east edge")
 
 	obstacle := filepath.Join(dir, "west")
-	scenario.Must(t, os.WriteFile(obstacle, nil, 0o600))
+	expect.Must(t, os.WriteFile(obstacle, nil, 0o600))
 	failures := r.Reconcile(t.Context(), append(r.Components(), fanin.Component{Cluster: "north"})...)
 	if len(failures) != 2 || failures["west"] == nil || !errors.Is(failures["north"], fanin.ErrNotLed) {
 		t.Errorf("failures are %v", failures)
 	}
-	expect("east edge", "east fleetgate")
-	scenario.Must(t, os.Remove(obstacle))
-	scenario.Must(t, r.Reconcile(t.Context()).Err())
+	expectFiles("east edge", "east fleetgate")
+	expect.Must(t, os.Remove(obstacle))
+	expect.Must(t, r.Reconcile(t.Context()).Err())
 
 	east.Run(t, "delete", "gatewayclass/fleetgate", "ingressclass/fleetgate")
 	awaitComponents(t, r, 2)
-	scenario.Must(t, r.ReconcileDeletion(t.Context(), fanin.Component{Cluster: "east", Proxy: edge}).Err())
-	expect("east fleetgate", "west edge", "west fleetgate")
-	scenario.Must(t, r.ReconcileDeletion(t.Context()).Err())
-	expect("west edge", "west fleetgate")
+	expect.Must(t, r.ReconcileDeletion(t.Context(), fanin.Component{Cluster: "east", Proxy: edge}).Err())
+	expectFiles("east fleetgate", "west edge", "west fleetgate")
+	expect.Must(t, r.ReconcileDeletion(t.Context()).Err())
+	expectFiles("west edge", "west fleetgate")
 
 	if seriesOf(t, "west") == 0 {
 		t.Error("west has no metrics")
@@ -122,7 +122,7 @@ func TestStepsTouchOnlyTheirComponentsAndFailAlone(t *testing.T) {
 func TestAPanicRestartsItsClusterAlone(t *testing.T) {
 	starts := fanin.ClusterMap[*atomic.Int32]{"east": {}, "west": {}}
 	r := fanin.New(fanin.Options{OutputDir: t.TempDir()})
-	r.Follow(func(ctx context.Context, member *registry.Member, _ <-chan reconciler.Output, _ func(bundle.Proxy, string, string)) {
+	r.Follow(func(ctx context.Context, member *registry.Member, _ *fanin.Feed) {
 		if starts[member.Name()].Add(1) == 1 && member.Name() == "east" {
 			panic("a bug")
 		}
@@ -139,7 +139,7 @@ func TestAPanicRestartsItsClusterAlone(t *testing.T) {
 
 func seriesOf(t *testing.T, cluster string) (count int) {
 	families, err := metrics.Registry.Gather()
-	scenario.Must(t, err)
+	expect.Must(t, err)
 	for _, family := range families {
 		for _, series := range family.GetMetric() {
 			for _, label := range series.GetLabel() {

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -18,7 +19,7 @@ func (w *world) awaitGone(name string) {
 	w.t.Helper()
 	fleet.Eventually(w.t, func() error {
 		left := exists(w.t, w.hub, memberNamed(name)) || exists(w.t, w.hub, &corev1.Secret{ObjectMeta: inSystem("inventory." + name)})
-		return check(!left, "the member %s or its Secret is still there", name)
+		return expect.That(!left, "the member %s or its Secret is still there", name)
 	})
 }
 
@@ -26,11 +27,11 @@ func (w *world) awaitGone(name string) {
 func (w *world) grant(values string) {
 	w.t.Helper()
 	helm, err := fleet.Tool("helm")
-	must(w.t, err)
+	expect.Must(w.t, err)
 	rendered, err := fleet.Run(fleet.Command(w.t.Context(), helm, "template", "fleetgate-test", fleet.Chart(),
 		"--namespace=fleetgate-system", "--show-only=templates/inventory.yaml", "--set="+values))
-	must(w.t, err)
-	must(w.t, w.hub.Apply(w.t.Context(), rendered.Stdout))
+	expect.Must(w.t, err)
+	expect.Must(w.t, w.hub.Apply(w.t.Context(), rendered.Stdout))
 }
 
 func TestClusterAPISecretsBecomeMembers(t *testing.T) {
@@ -42,7 +43,7 @@ func TestClusterAPISecretsBecomeMembers(t *testing.T) {
 			}},
 			Data: map[string][]byte{"value": read(t, w.east.Kubeconfig)},
 		}
-		must(t, w.hub.Client.Create(t.Context(), made))
+		expect.Must(t, w.hub.Client.Create(t.Context(), made))
 		return made
 	}
 	east := secret("default", "east-kubeconfig", "east", "edge")
@@ -71,28 +72,28 @@ func TestClusterAPISecretsBecomeMembers(t *testing.T) {
 	w.awaitEvent(second.Name, "NotJoined", "another member has the name east")
 	w.patch(east, `{"metadata":{"labels":{"fleet":"other"}}}`)
 	w.publishing("east")
-	must(t, w.hub.Client.Delete(t.Context(), second))
+	expect.Must(t, w.hub.Client.Delete(t.Context(), second))
 	w.awaitGone("east")
 }
 
 func TestClusterProfilesBecomeMembers(t *testing.T) {
 	w := newWorld(t)
 	plugin, providers := w.plugin(), filepath.Join(t.TempDir(), "providers.json")
-	must(t, os.WriteFile(providers, fmt.Appendf(nil, `{"providers": [{"name": "test", "execConfig": {
+	expect.Must(t, os.WriteFile(providers, fmt.Appendf(nil, `{"providers": [{"name": "test", "execConfig": {
 		"apiVersion": "client.authentication.k8s.io/v1", "command": %q, "args": ["first"], "provideClusterInfo": true}}]}`, plugin), 0o600))
 	w.grant("inventory.clusterProfile.enabled=true,inventory.namespaces={*},inventory.clusterProfile.providerFile=" + providers)
 	server := w.serve("--clusterprofile-selector=", "--clusterprofile-provider-file="+providers, "--inventory-namespace=*")
 	fleet.Eventually(t, func() error {
-		return check(strings.Contains(server.Output(), "Cannot read the inventory"), "the missing CRD is not reported")
+		return expect.That(strings.Contains(server.Output(), "Cannot read the inventory"), "the missing CRD is not reported")
 	})
 
 	kubectl := func(args ...string) {
 		t.Helper()
 		_, err := w.hub.Kubectl(t.Context(), args...)
-		must(t, err)
+		expect.Must(t, err)
 	}
 	module, err := fleet.Run(fleet.Command(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/cluster-inventory-api"))
-	must(t, err)
+	expect.Must(t, err)
 	kubectl("create", "-f", filepath.Join(strings.TrimSpace(module.Stdout), "config/crd/bases/multicluster.x-k8s.io_clusterprofiles.yaml"))
 	fleet.Eventually(t, func() error {
 		return w.hub.Apply(t.Context(), `{"apiVersion": "multicluster.x-k8s.io/v1alpha1", "kind": "ClusterProfile",

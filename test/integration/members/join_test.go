@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/gateway-api/pkg/consts"
 
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -26,7 +27,7 @@ func TestJoinStoresALimitedCredentialThatServeRenews(t *testing.T) {
 		t.Fatal("the caller's own credential was stored")
 	}
 	limited, err := client.New(stored, client.Options{})
-	must(t, err)
+	expect.Must(t, err)
 	for request, want := range map[authorizationv1.ResourceAttributes]bool{
 		{Verb: "watch", Resource: "secrets"}:                                                                              true,
 		{Verb: "impersonate", Resource: "serviceaccounts", Namespace: "fleetgate-system"}:                                 true,
@@ -38,7 +39,7 @@ func TestJoinStoresALimitedCredentialThatServeRenews(t *testing.T) {
 		{Verb: "create", Resource: "serviceaccounts", Subresource: "token", Namespace: "fleetgate-system", Name: "other"}: false,
 	} {
 		review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &request}}
-		if must(t, limited.Create(t.Context(), review)); review.Status.Allowed != want {
+		if expect.Must(t, limited.Create(t.Context(), review)); review.Status.Allowed != want {
 			t.Errorf("%+v is allowed: %t", request, !want)
 		}
 	}
@@ -46,7 +47,7 @@ func TestJoinStoresALimitedCredentialThatServeRenews(t *testing.T) {
 	server := w.serve()
 	member := w.publishing("east")
 	version, err := w.east.Clientset.ServerVersion()
-	must(t, err)
+	expect.Must(t, err)
 	if status := member.Status; status.KubernetesVersion != version.GitVersion || status.GatewayAPIVersion != consts.BundleVersion ||
 		status.Objects["Service"] != 1 || len(status.MissingKinds) > 0 || member.Labels["env"] != "prod" || member.Labels["ring"] != "canary" {
 		t.Errorf("labels %v, status %+v", member.Labels, status)
@@ -55,7 +56,7 @@ func TestJoinStoresALimitedCredentialThatServeRenews(t *testing.T) {
 	w.patch(w.secret("east"), `{"metadata":{"annotations":{"fleetgate.dev/renew-after":"2000-01-01T00:00:00Z"}}}`)
 	w.awaitEvent("east", "TokenRenewed")
 	fleet.Eventually(t, func() error {
-		return check(strings.Count(server.Output(), "Took the member's Lease") == 2, "the new token is not in use")
+		return expect.That(strings.Count(server.Output(), "Took the member's Lease") == 2, "the new token is not in use")
 	})
 	renewed := w.storedConfig("east").BearerToken
 	if renewed == stored.BearerToken || strings.Contains(server.Output(), renewed) || strings.Contains(server.Output(), stored.BearerToken) {
@@ -80,7 +81,7 @@ func TestJoinInstallsTheCRDsOnAClusterThatIsItsOwnHub(t *testing.T) {
 			t.Errorf("spec {%s} gave %v", spec, err)
 		}
 	}
-	must(t, w.hub.Apply(t.Context(), "---\n"+fmt.Sprintf(local, "local: true")))
+	expect.Must(t, w.hub.Apply(t.Context(), "---\n"+fmt.Sprintf(local, "local: true")))
 	w.publishing("local")
 	w.run("leave", "local", "--purge")
 }
@@ -88,11 +89,11 @@ func TestJoinInstallsTheCRDsOnAClusterThatIsItsOwnHub(t *testing.T) {
 func TestRefusedJoinChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	theirs := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "fleetgate-member"}}
-	must(t, w.east.Client.Create(t.Context(), theirs))
+	expect.Must(t, w.east.Client.Create(t.Context(), theirs))
 	w.refused(joinArgs("east", w.east.Kubeconfig), "ClusterRole fleetgate-member that join did not make")
-	must(t, w.east.Client.Delete(t.Context(), theirs))
+	expect.Must(t, w.east.Client.Delete(t.Context(), theirs))
 	w.run(joinArgs("east", w.east.Kubeconfig)...)
-	must(t, w.hub.Client.Create(t.Context(), &corev1.Secret{ObjectMeta: inSystem("taken")}))
+	expect.Must(t, w.hub.Client.Create(t.Context(), &corev1.Secret{ObjectMeta: inSystem("taken")}))
 
 	same, other, dead := w.east.Proxy(t), w.east.Proxy(t), w.east.Proxy(t)
 	other.Intercept(alias.Alias{Name: "other"}.Wrap)
@@ -124,7 +125,7 @@ func TestSecondJoinFinishesAnInterruptedOne(t *testing.T) {
 	proxy.Heal()
 	w.run(joinArgs("east", proxy.Kubeconfig)...)
 	limited, err := client.New(w.storedConfig("east"), client.Options{})
-	must(t, err)
+	expect.Must(t, err)
 	fleet.Eventually(t, func() error { return limited.List(t.Context(), &corev1.ServiceList{}) })
 }
 
@@ -134,8 +135,8 @@ func TestPrintedManifestsApplyAndJoinCompletesThem(t *testing.T) {
 	if all := w.run("join", "east", "--print", "--label=env=prod"); all != forMember+forHub || exists(t, w.hub, memberNamed("east")) {
 		t.Errorf("--print made the member, or printed:\n%s", all)
 	}
-	must(t, w.east.Apply(t.Context(), forMember))
-	must(t, w.hub.Apply(t.Context(), forHub))
+	expect.Must(t, w.east.Apply(t.Context(), forMember))
+	expect.Must(t, w.hub.Apply(t.Context(), forHub))
 	w.serve()
 	w.await("east", "Ready", "SecretNotFound", "fleetgate-system/east")
 	w.run(joinArgs("east", w.east.Kubeconfig)...)

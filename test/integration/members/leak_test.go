@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -20,7 +21,7 @@ type footprint struct{ goroutines, files, series int }
 
 func footprintOf(t *testing.T, server *fleet.Server) (f footprint, members []string) {
 	metrics, err := server.Metrics(t.Context())
-	must(t, err)
+	expect.Must(t, err)
 	for line := range strings.Lines(metrics) {
 		name, text, _ := strings.Cut(strings.TrimSpace(line), " ")
 		value, _ := strconv.Atoi(text) // only the two whole numbers below are used
@@ -45,16 +46,16 @@ func (w *world) churn(from, count int) (addresses []string) {
 	for i := range count {
 		name := fmt.Sprint("m", from+i)
 		proxy, err := alias.Alias{Name: name}.Join(w.t.Context(), w.hub, w.east)
-		must(w.t, err)
+		expect.Must(w.t, err)
 		defer proxy.Close()
 		proxies[name], addresses = proxy, append(addresses, strings.TrimPrefix(proxy.Config.Host, "https://"))
 	}
 	for name := range proxies {
-		must(w.t, w.hub.Client.Delete(w.t.Context(), w.await(name, "Publishing", "LeaseHeld")))
-		must(w.t, w.hub.Client.Delete(w.t.Context(), &corev1.Secret{ObjectMeta: inSystem(name)}))
+		expect.Must(w.t, w.hub.Client.Delete(w.t.Context(), w.await(name, "Publishing", "LeaseHeld")))
+		expect.Must(w.t, w.hub.Client.Delete(w.t.Context(), &corev1.Secret{ObjectMeta: inSystem(name)}))
 	}
 	for name, proxy := range proxies {
-		fleet.Eventually(w.t, func() error { return check(proxy.Connections() == 0, "%s still has a connection", name) })
+		fleet.Eventually(w.t, func() error { return expect.That(proxy.Connections() == 0, "%s still has a connection", name) })
 	}
 	return addresses
 }
@@ -62,7 +63,7 @@ func (w *world) churn(from, count int) (addresses []string) {
 func TestJoinsAndLeavesLeakNothing(t *testing.T) {
 	const batch = 10
 	w := newWorld(t)
-	must(t, w.east.Apply(t.Context(), gateway))
+	expect.Must(t, w.east.Apply(t.Context(), gateway))
 	server := w.serve()
 	w.churn(0, batch)
 	before, _ := footprintOf(t, server)
@@ -76,7 +77,7 @@ func TestJoinsAndLeavesLeakNothing(t *testing.T) {
 	fleet.Eventually(t, func() error {
 		after, members := footprintOf(t, server)
 		metrics, err := server.Metrics(t.Context())
-		must(t, err)
+		expect.Must(t, err)
 		for _, address := range addresses {
 			if strings.Contains(metrics, `"`+address+`"`) {
 				members = append(members, address)

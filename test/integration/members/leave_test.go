@@ -12,6 +12,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -36,7 +37,7 @@ metadata: {name: theirs, namespace: default, labels: {fleetgate.dev/proxy: edge}
 // proxySecrets counts the bundle's Secrets and the user's own one.
 func (w *world) proxySecrets() int {
 	var secrets corev1.SecretList
-	must(w.t, w.east.Client.List(w.t.Context(), &secrets, client.HasLabels{v1alpha1.ProxyLabel}))
+	expect.Must(w.t, w.east.Client.List(w.t.Context(), &secrets, client.HasLabels{v1alpha1.ProxyLabel}))
 	return len(secrets.Items)
 }
 
@@ -54,10 +55,10 @@ func (w *world) assertLeft(name string) {
 
 func TestLeaveKeepsBundlesUnlessItPurges(t *testing.T) {
 	w := newWorld(t)
-	must(t, w.east.Apply(t.Context(), gateway))
+	expect.Must(t, w.east.Apply(t.Context(), gateway))
 	w.run(joinArgs("east", w.east.Kubeconfig)...)
 	w.serve()
-	fleet.Eventually(t, func() error { return check(w.proxySecrets() == 2, "no bundle is published") })
+	fleet.Eventually(t, func() error { return expect.That(w.proxySecrets() == 2, "no bundle is published") })
 
 	w.run("leave", "east")
 	w.assertLeft("east")
@@ -115,7 +116,7 @@ func TestForcedLeaveCanBeFinishedWithTheAdminsKubeconfig(t *testing.T) {
 func TestLeaveOfASecondNameSparesTheFirst(t *testing.T) {
 	w := newWorld(t)
 	w.run(joinArgs("east", w.east.Kubeconfig)...)
-	must(t, alias.Register(t.Context(), w.hub, "again", read(t, w.east.Kubeconfig)))
+	expect.Must(t, alias.Register(t.Context(), w.hub, "again", read(t, w.east.Kubeconfig)))
 	output := w.run("leave", "again", "--purge", "--member-kubeconfig="+w.east.Kubeconfig)
 	if !w.hasAccess() || !containsAll(output, []string{"still the member east", "Secret fleetgate-system/again stays"}) {
 		t.Errorf("access: %t; leave printed:\n%s", w.hasAccess(), output)

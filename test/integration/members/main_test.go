@@ -1,7 +1,6 @@
 package members_test
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -19,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -44,7 +44,7 @@ func (w *world) serve(flags ...string) *fleet.Server {
 func (w *world) run(args ...string) string {
 	w.t.Helper()
 	result, err := fleet.Fleetgate(w.t.Context(), append(args, "--kubeconfig="+w.hub.Kubeconfig)...)
-	must(w.t, err)
+	expect.Must(w.t, err)
 	return result.Stderr + result.Stdout
 }
 
@@ -71,7 +71,7 @@ func (w *world) await(name, conditionType, reason string, parts ...string) *v1al
 		}
 		found := meta.FindStatusCondition(member.Status.Conditions, conditionType)
 		matches := found != nil && found.Reason == reason && found.ObservedGeneration == member.Generation && containsAll(found.Message, parts)
-		return check(matches, "%s of %s is %+v, want %s %q", conditionType, name, found, reason, parts)
+		return expect.That(matches, "%s of %s is %+v, want %s %q", conditionType, name, found, reason, parts)
 	})
 	return member
 }
@@ -92,14 +92,14 @@ func (w *world) awaitEvent(object, reason string, parts ...string) {
 				return nil
 			}
 		}
-		return check(false, "no Event %s %q on %s (%v)", reason, parts, object, err)
+		return expect.That(false, "no Event %s %q on %s (%v)", reason, parts, object, err)
 	})
 }
 
 func (w *world) secret(name string) *corev1.Secret {
 	w.t.Helper()
 	secret := &corev1.Secret{ObjectMeta: inSystem(name)}
-	must(w.t, w.hub.Client.Get(w.t.Context(), client.ObjectKeyFromObject(secret), secret))
+	expect.Must(w.t, w.hub.Client.Get(w.t.Context(), client.ObjectKeyFromObject(secret), secret))
 	return secret
 }
 
@@ -107,31 +107,31 @@ func (w *world) setKubeconfig(secretName string, kubeconfig []byte) {
 	w.t.Helper()
 	secret := w.secret(secretName)
 	secret.Data["kubeconfig"] = kubeconfig
-	must(w.t, w.hub.Client.Update(w.t.Context(), secret))
+	expect.Must(w.t, w.hub.Client.Update(w.t.Context(), secret))
 }
 
 func (w *world) storedConfig(name string) *rest.Config {
 	w.t.Helper()
 	config, err := clientcmd.RESTConfigFromKubeConfig(w.secret(name).Data["kubeconfig"])
-	must(w.t, err)
+	expect.Must(w.t, err)
 	return config
 }
 
 func (w *world) patch(object client.Object, patch string) {
 	w.t.Helper()
-	must(w.t, w.hub.Client.Patch(w.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
+	expect.Must(w.t, w.hub.Client.Patch(w.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(patch))))
 }
 
 func (w *world) holder() string {
 	lease := &coordinationv1.Lease{ObjectMeta: inSystem(v1alpha1.LeaseName)}
-	must(w.t, client.IgnoreNotFound(w.east.Client.Get(w.t.Context(), client.ObjectKeyFromObject(lease), lease)))
+	expect.Must(w.t, client.IgnoreNotFound(w.east.Client.Get(w.t.Context(), client.ObjectKeyFromObject(lease), lease)))
 	return ptr.Deref(lease.Spec.HolderIdentity, "")
 }
 
 func exists(t *testing.T, c *fleet.Cluster, object client.Object) bool {
 	t.Helper()
 	err := c.Client.Get(t.Context(), client.ObjectKeyFromObject(object), object)
-	must(t, client.IgnoreNotFound(err))
+	expect.Must(t, client.IgnoreNotFound(err))
 	return !apierrors.IsNotFound(err)
 }
 
@@ -146,7 +146,7 @@ func memberNamed(name string) *v1alpha1.MemberCluster {
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
+	expect.Must(t, err)
 	return data
 }
 
@@ -157,18 +157,4 @@ func containsAll(text string, parts []string) bool {
 		}
 	}
 	return true
-}
-
-func check(ok bool, format string, args ...any) error {
-	if ok {
-		return nil
-	}
-	return fmt.Errorf(format, args...)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

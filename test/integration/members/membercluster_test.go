@@ -13,15 +13,16 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
 func (w *world) kubeconfigWith(user clientcmdapi.AuthInfo) []byte {
 	kubeconfig, err := clientcmd.LoadFromFile(w.east.Kubeconfig)
-	must(w.t, err)
+	expect.Must(w.t, err)
 	kubeconfig.AuthInfos[kubeconfig.Contexts[kubeconfig.CurrentContext].AuthInfo] = &user
 	data, err := clientcmd.Write(*kubeconfig)
-	must(w.t, err)
+	expect.Must(w.t, err)
 	return data
 }
 
@@ -29,7 +30,7 @@ func (w *world) kubeconfigWith(user clientcmdapi.AuthInfo) []byte {
 func (w *world) plugin() (path string) {
 	path = filepath.Join(w.t.TempDir(), "plugin")
 	credential := fmt.Sprintf(`{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":%q}}`, w.east.Config.BearerToken)
-	must(w.t, os.WriteFile(path, []byte("#!/bin/sh\necho \"$* $KUBERNETES_EXEC_INFO\" >\"$0.ran\"\necho '"+credential+"'\n"), 0o700))
+	expect.Must(w.t, os.WriteFile(path, []byte("#!/bin/sh\necho \"$* $KUBERNETES_EXEC_INFO\" >\"$0.ran\"\necho '"+credential+"'\n"), 0o700))
 	return path
 }
 
@@ -39,7 +40,7 @@ func TestBadCredentialsShowInStatusAndLeaveTheOldOneRunning(t *testing.T) {
 	exec := func(command string) clientcmdapi.AuthInfo {
 		return clientcmdapi.AuthInfo{Exec: &clientcmdapi.ExecConfig{APIVersion: "client.authentication.k8s.io/v1", Command: command}}
 	}
-	must(t, alias.Register(t.Context(), w.hub, "east", read(t, w.east.Kubeconfig)))
+	expect.Must(t, alias.Register(t.Context(), w.hub, "east", read(t, w.east.Kubeconfig)))
 	server := w.serve("--allow-exec=" + allowed)
 	w.publishing("east")
 
@@ -68,22 +69,22 @@ func TestBadCredentialsShowInStatusAndLeaveTheOldOneRunning(t *testing.T) {
 
 func TestSuspendDuplicatesAndRestart(t *testing.T) {
 	w := newWorld(t)
-	must(t, alias.Register(t.Context(), w.hub, "east", read(t, w.east.Kubeconfig)))
+	expect.Must(t, alias.Register(t.Context(), w.hub, "east", read(t, w.east.Kubeconfig)))
 	server := w.serve()
 	w.publishing("east")
 
 	t.Log("a second name is refused, also after a restart and although it sorts first")
-	must(t, alias.Register(t.Context(), w.hub, "again", read(t, w.east.Kubeconfig)))
+	expect.Must(t, alias.Register(t.Context(), w.hub, "again", read(t, w.east.Kubeconfig)))
 	again := w.await("again", "Ready", "Duplicate", "already the member east")
 	east := w.publishing("east")
-	must(t, server.Stop())
+	expect.Must(t, server.Stop())
 	if holder := w.holder(); holder != "" {
 		t.Errorf("%s still holds the Lease after a clean stop", holder)
 	}
 	server = w.serve()
 	fleet.Eventually(t, func() error {
 		metrics, err := server.Metrics(t.Context())
-		return check(containsAll(metrics, []string{`fleetgate_member_lease_held{cluster="east"} 1`, `reason="Duplicate"`}), "not settled (%v)", err)
+		return expect.That(containsAll(metrics, []string{`fleetgate_member_lease_held{cluster="east"} 1`, `reason="Duplicate"`}), "not settled (%v)", err)
 	})
 	if now := w.await("again", "Ready", "Duplicate"); now.ResourceVersion != again.ResourceVersion {
 		t.Errorf("the restart wrote %+v", now.Status)
@@ -96,27 +97,27 @@ func TestSuspendDuplicatesAndRestart(t *testing.T) {
 	w.patch(east, `{"spec":{"suspend":true}}`)
 	w.await("east", "Publishing", "Suspended")
 	w.await("east", "Ready", "Watching")
-	fleet.Eventually(t, func() error { return check(w.holder() == "", "the Lease is held") })
+	fleet.Eventually(t, func() error { return expect.That(w.holder() == "", "the Lease is held") })
 	w.patch(east, `{"spec":{"suspend":false}}`)
 	w.publishing("east")
 
 	t.Log("the second name takes over when the first goes")
-	must(t, w.hub.Client.Delete(t.Context(), east))
+	expect.Must(t, w.hub.Client.Delete(t.Context(), east))
 	w.publishing("again")
 }
 
 func TestMissingRightAndForeignHolderShowInStatus(t *testing.T) {
 	w := newWorld(t)
 	w.run(joinArgs("east", w.east.Kubeconfig)...)
-	must(t, w.east.Client.Delete(t.Context(), &rbacv1.RoleBinding{ObjectMeta: inSystem("fleetgate-member")}))
+	expect.Must(t, w.east.Client.Delete(t.Context(), &rbacv1.RoleBinding{ObjectMeta: inSystem("fleetgate-member")}))
 	w.serve()
 	w.await("east", "Publishing", "LeaseFailed", `add the rule {apiGroups: ["coordination.k8s.io"], resources: [leases], verbs: [get]}`)
 
 	foreign := fleet.Serve(t, "--member=east="+w.east.Kubeconfig)
-	fleet.Eventually(t, func() error { return check(w.holder() != "", "the Lease is free") })
+	fleet.Eventually(t, func() error { return expect.That(w.holder() != "", "the Lease is free") })
 	w.run(joinArgs("east", w.east.Kubeconfig)...)
 	w.await("east", "Publishing", "HeldElsewhere", w.holder())
-	must(t, foreign.Stop())
+	expect.Must(t, foreign.Stop())
 	w.publishing("east")
 }
 
@@ -128,17 +129,17 @@ func TestPublishingGoesOnWhileTheHubIsAway(t *testing.T) {
 	w.publishing("east")
 	hub.Cut()
 	fleet.Eventually(t, func() error {
-		return check(strings.Contains(server.Output(), "Cannot renew"), "the loss is not noticed")
+		return expect.That(strings.Contains(server.Output(), "Cannot renew"), "the loss is not noticed")
 	})
-	must(t, w.east.Apply(t.Context(), gateway))
-	fleet.Eventually(t, func() error { return check(w.proxySecrets() == 2, "no bundle is published") })
+	expect.Must(t, w.east.Apply(t.Context(), gateway))
+	fleet.Eventually(t, func() error { return expect.That(w.proxySecrets() == 2, "no bundle is published") })
 	hub.Heal()
 }
 
 func TestServeRefusesBadMemberFlags(t *testing.T) {
 	w := newWorld(t)
 	empty := filepath.Join(t.TempDir(), "empty")
-	must(t, os.WriteFile(empty, nil, 0o600))
+	expect.Must(t, os.WriteFile(empty, nil, 0o600))
 	good := "--member=east=" + w.east.Kubeconfig
 	for message, flags := range map[string][]string{
 		"want NAME=KUBECONFIG":  {"--member=east"},

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -40,7 +41,7 @@ func (w *world) awaitShares(members int, replicas ...*fleet.Server) (holders map
 			return err
 		}
 		distinct := slices.Compact(slices.Sorted(maps.Values(holders)))
-		return check(held == members && len(holders) == members && len(distinct) == len(replicas), "holders: %v", holders)
+		return expect.That(held == members && len(holders) == members && len(distinct) == len(replicas), "holders: %v", holders)
 	})
 	return holders
 }
@@ -50,7 +51,7 @@ func TestReplicasShareTheMembersAndTakeOverFromEachOther(t *testing.T) {
 	const members = 6
 	for i := range members {
 		proxy, err := alias.Alias{Name: fmt.Sprint("m", i)}.Join(t.Context(), w.hub, w.east)
-		must(t, err)
+		expect.Must(t, err)
 		t.Cleanup(proxy.Close)
 	}
 	first := w.serve()
@@ -58,7 +59,7 @@ func TestReplicasShareTheMembersAndTakeOverFromEachOther(t *testing.T) {
 	second := w.serve()
 	w.awaitShares(members, first, second)
 
-	must(t, first.Stop())
+	expect.Must(t, first.Stop())
 	w.awaitShares(members, second)
 
 	third := w.serve()

@@ -15,13 +15,14 @@ import (
 	"sigs.k8s.io/gateway-api/pkg/consts"
 
 	"fleetgate.dev/fleetgate/pkg/registry"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
 // httpRouteCRD returns the CRD with v1beta1 and, if asked for, v1.
 func httpRouteCRD(t *testing.T, withV1 bool) *apiextensionsv1.CustomResourceDefinition {
 	all, err := fleet.GatewayAPICRDs(fleet.Standard)
-	must(t, err)
+	expect.Must(t, err)
 	crd := all[slices.IndexFunc(all, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == "HTTPRoute" })].DeepCopy()
 	for i := range crd.Spec.Versions {
 		version := &crd.Spec.Versions[i]
@@ -42,7 +43,7 @@ func TestCRDLifeCycle(t *testing.T) {
 	}
 
 	t.Log("the CRD arrives late, in an older version")
-	must(t, c.InstallCRDs(httpRouteCRD(t, false)))
+	expect.Must(t, c.InstallCRDs(httpRouteCRD(t, false)))
 	create(t, c, &gatewayv1beta1.HTTPRoute{ObjectMeta: inDefault("cart")})
 	member = r.successor(member)
 	awaitObject(t, member.Informer(httpRoutes), "cart", true)
@@ -53,10 +54,10 @@ func TestCRDLifeCycle(t *testing.T) {
 	}
 	route := member.Informer(httpRoutes).Get("default", "cart").(*gatewayv1.HTTPRoute).DeepCopy()
 	route.Status.Parents = []gatewayv1.RouteParentStatus{}
-	must(t, member.GetClient().Status().Update(t.Context(), route))
+	expect.Must(t, member.GetClient().Status().Update(t.Context(), route))
 
 	t.Log("it is upgraded")
-	must(t, c.InstallCRDs(httpRouteCRD(t, true)))
+	expect.Must(t, c.InstallCRDs(httpRouteCRD(t, true)))
 	if member = r.successor(member); member.Version(httpRoutes) != "v1" {
 		t.Fatalf("version %q after the upgrade", member.Version(httpRoutes))
 	}
@@ -87,12 +88,12 @@ func TestCRDLifeCycle(t *testing.T) {
 			deletions.Add(1)
 		}
 	})
-	must(t, c.Client.Delete(t.Context(), httpRouteCRD(t, true)))
+	expect.Must(t, c.Client.Delete(t.Context(), httpRouteCRD(t, true)))
 	r.await("east", "CRDTerminating", "httproutes.gateway.networking.k8s.io")
 	fleet.Eventually(t, func() error {
-		return check(member.Informer(httpRoutes).Get("default", "held").GetDeletionTimestamp() != nil, "the routes are not being deleted")
+		return expect.That(member.Informer(httpRoutes).Get("default", "held").GetDeletionTimestamp() != nil, "the routes are not being deleted")
 	})
-	must(t, c.Client.Patch(t.Context(), held, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
+	expect.Must(t, c.Client.Patch(t.Context(), held, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))
 	if member = r.successor(member); member.Version(httpRoutes) != "" || member.Informer(httpRoutes).Len() != 0 {
 		t.Errorf("the kind is still there, in version %q", member.Version(httpRoutes))
 	}

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/registry"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -37,7 +38,7 @@ func TestCachesHoldNoSecretDataAndNoManagedFields(t *testing.T) {
 		t.Errorf("cached Service has managedFields: %v", fields)
 	}
 	fetched := &corev1.Secret{}
-	must(t, member.GetClient().Get(t.Context(), client.ObjectKeyFromObject(secret), fetched))
+	expect.Must(t, member.GetClient().Get(t.Context(), client.ObjectKeyFromObject(secret), fetched))
 	if string(fetched.Data["key"]) != "hidden" {
 		t.Errorf("fetched Secret: %v", fetched.Data)
 	}
@@ -70,8 +71,8 @@ func TestChangesMissedInAnOutageArriveAsPlainEvents(t *testing.T) {
 
 	proxy.Cut()
 	r.await("east", "Unreachable")
-	must(t, c.Client.Delete(t.Context(), service("deleted")))
-	must(t, c.Client.Delete(t.Context(), service("remade")))
+	expect.Must(t, c.Client.Delete(t.Context(), service("deleted")))
+	expect.Must(t, c.Client.Delete(t.Context(), service("remade")))
 	create(t, c, service("remade"))
 	proxy.Heal()
 	r.ready("east")
@@ -94,7 +95,7 @@ func TestOnDemandInformersAreSharedPagedAndStopped(t *testing.T) {
 		}})
 	}
 	t.Cleanup(func() {
-		must(t, c.Client.DeleteAllOf(context.Background(), &corev1.PodTemplate{}, client.InNamespace("default")))
+		expect.Must(t, c.Client.DeleteAllOf(context.Background(), &corev1.PodTemplate{}, client.InNamespace("default")))
 	})
 	proxy := c.Proxy(t)
 	var open atomic.Int32
@@ -116,7 +117,7 @@ func TestOnDemandInformersAreSharedPagedAndStopped(t *testing.T) {
 	second, stopSecond := context.WithCancel(t.Context())
 	defer stopSecond()
 	informer, again := member.Watch(first, query), member.Watch(second, query)
-	must(t, informer.WaitForSync(t.Context()))
+	expect.Must(t, informer.WaitForSync(t.Context()))
 	if informer != again || open.Load() != 1 || informer.Len() != count {
 		t.Fatalf("shared: %t, watches: %d, objects: %d", informer == again, open.Load(), informer.Len())
 	}
@@ -124,10 +125,10 @@ func TestOnDemandInformersAreSharedPagedAndStopped(t *testing.T) {
 		t.Errorf("kind %q", kind)
 	}
 	stopFirst()
-	must(t, c.Client.Delete(t.Context(), &corev1.PodTemplate{ObjectMeta: inDefault("t0")}))
+	expect.Must(t, c.Client.Delete(t.Context(), &corev1.PodTemplate{ObjectMeta: inDefault("t0")}))
 	awaitObject(t, informer, "t0", false)
 	stopSecond()
-	fleet.Eventually(t, func() error { return check(open.Load() == 0, "the watch is open without a user") })
+	fleet.Eventually(t, func() error { return expect.That(open.Load() == 0, "the watch is open without a user") })
 
 	absent := member.Watch(t.Context(), registry.Query{Resource: corev1.SchemeGroupVersion.WithResource("absents")})
 	if err := absent.WaitForSync(t.Context()); !apierrors.IsNotFound(err) || member.Err() != nil {

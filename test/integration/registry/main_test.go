@@ -2,7 +2,6 @@ package registry_test
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +16,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -57,7 +57,7 @@ func start(t *testing.T, options registry.Options) *running {
 	go func() { done <- r.Start(ctx, r) }()
 	t.Cleanup(func() {
 		stop()
-		must(t, <-done)
+		expect.Must(t, <-done)
 	})
 	return r
 }
@@ -95,7 +95,7 @@ func (r *running) await(name, reason string, parts ...string) (status registry.S
 		for _, part := range parts {
 			matches = matches && strings.Contains(status.Message, part)
 		}
-		return check(matches, "status of %s is %+v, want %s %q", name, status, reason, parts)
+		return expect.That(matches, "status of %s is %+v, want %s %q", name, status, reason, parts)
 	})
 	return status
 }
@@ -109,22 +109,8 @@ func (r *running) ready(name string) *registry.Member {
 // successor waits until a connection has been replaced.
 func (r *running) successor(old *registry.Member) *registry.Member {
 	r.t.Helper()
-	fleet.Eventually(r.t, func() error { return check(old.Context().Err() != nil, "%s keeps its connection", old.Name()) })
+	fleet.Eventually(r.t, func() error { return expect.That(old.Context().Err() != nil, "%s keeps its connection", old.Name()) })
 	return r.ready(old.Name())
-}
-
-func check(ok bool, format string, args ...any) error {
-	if ok {
-		return nil
-	}
-	return fmt.Errorf(format, args...)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func inDefault(name string) metav1.ObjectMeta {
@@ -133,7 +119,7 @@ func inDefault(name string) metav1.ObjectMeta {
 
 func create[T client.Object](t *testing.T, c *fleet.Cluster, object T) T {
 	t.Helper()
-	must(t, c.Client.Create(t.Context(), object))
+	expect.Must(t, c.Client.Create(t.Context(), object))
 	return object
 }
 
@@ -144,6 +130,6 @@ func service(name string) *corev1.Service {
 func awaitObject(t *testing.T, informer *registry.Informer, name string, present bool) {
 	t.Helper()
 	fleet.Eventually(t, func() error {
-		return check((informer.Get(metav1.NamespaceDefault, name) != nil) == present, "presence of %s is not %t", name, present)
+		return expect.That((informer.Get(metav1.NamespaceDefault, name) != nil) == present, "presence of %s is not %t", name, present)
 	})
 }

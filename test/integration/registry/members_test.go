@@ -12,6 +12,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/test/internal/alias"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -39,7 +40,7 @@ func TestMembersThatAreDownHangOrForbidAListDelayNobody(t *testing.T) {
 	listing, release := make(chan struct{}), make(chan struct{})
 	holdLists(slow, "slow", sync.OnceFunc(func() { close(listing) }), release)
 	powerless, err := c.ServiceAccountConfig(t.Context(), "default", "powerless")
-	must(t, err)
+	expect.Must(t, err)
 	powerless.Host, powerless.CAData = forbidding.Config.Host, forbidding.Config.CAData
 
 	r := start(t, registry.Options{ConcurrentStarts: 1})
@@ -105,7 +106,7 @@ func TestHealthComesFromTheWatchesAndRecovers(t *testing.T) {
 	proxy.Reject(http.StatusForbidden, func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/services") })
 	proxy.Drop()
 	r.await("east", "Forbidden", "list services")
-	must(t, c.Client.Delete(t.Context(), service("gone")))
+	expect.Must(t, c.Client.Delete(t.Context(), service("gone")))
 	create(t, c, service("new"))
 	if member.Err() == nil || member.Informer(services).Get("default", "gone") == nil {
 		t.Errorf("a failing member must say so and keep its last objects; Err is %v", member.Err())
@@ -138,7 +139,7 @@ func TestRotationKeepsOldConnectionUntilNewOneSyncs(t *testing.T) {
 	if !r.overlaps[current] || r.engagements("east") != 2 {
 		t.Errorf("want two engagements that overlap, got %d; overlap: %t", r.engagements("east"), r.overlaps[current])
 	}
-	fleet.Eventually(t, func() error { return check(first.Connections() == 0, "the old connection is open") })
+	fleet.Eventually(t, func() error { return expect.That(first.Connections() == 0, "the old connection is open") })
 	create(t, c, service("afterwards"))
 	awaitObject(t, current.Informer(services), "afterwards", true)
 }
@@ -179,8 +180,8 @@ func TestRestoredClusterIsListedAgain(t *testing.T) {
 	c := bareCluster(t)
 	create(t, c, service("restored"))
 	restore, err := c.Backup()
-	must(t, err)
-	must(t, c.Client.Delete(t.Context(), service("restored")))
+	expect.Must(t, err)
+	expect.Must(t, c.Client.Delete(t.Context(), service("restored")))
 	for i := range 100 {
 		create(t, c, service(fmt.Sprint("lost-", i)))
 	}
@@ -189,7 +190,7 @@ func TestRestoredClusterIsListedAgain(t *testing.T) {
 	informer := r.ready("east").Informer(services)
 	awaitObject(t, informer, "lost-99", true)
 
-	must(t, restore(t.Context()))
+	expect.Must(t, restore(t.Context()))
 	create(t, c, service("later"))
 	awaitObject(t, informer, "lost-99", false)
 	awaitObject(t, informer, "restored", true)

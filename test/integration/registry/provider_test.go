@@ -20,6 +20,7 @@ import (
 	mcreconcile "sigs.k8s.io/multicluster-runtime/pkg/reconcile"
 
 	"fleetgate.dev/fleetgate/pkg/registry"
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -31,11 +32,11 @@ func TestStockControllerRunsOnTheProvider(t *testing.T) {
 	mgr, err := mcmanager.New(c.Config, members, manager.Options{
 		Scheme: fleet.Scheme, Metrics: metricsserver.Options{BindAddress: "0"}, Controller: config.Controller{SkipNameValidation: new(true)},
 	})
-	must(t, err)
-	must(t, mgr.GetFieldIndexer().IndexField(t.Context(), &corev1.ServiceAccount{}, "team", func(o client.Object) []string {
+	expect.Must(t, err)
+	expect.Must(t, mgr.GetFieldIndexer().IndexField(t.Context(), &corev1.ServiceAccount{}, "team", func(o client.Object) []string {
 		return []string{o.GetLabels()["team"]}
 	}))
-	must(t, mcbuilder.ControllerManagedBy(mgr).
+	expect.Must(t, mcbuilder.ControllerManagedBy(mgr).
 		For(&corev1.ServiceAccount{}).
 		Owns(&corev1.ConfigMap{}).
 		Watches(&gatewayv1.HTTPRoute{}, mchandler.EnqueueRequestForObject).
@@ -47,7 +48,7 @@ func TestStockControllerRunsOnTheProvider(t *testing.T) {
 	go func() { done <- mgr.Start(ctx) }()
 	defer func() {
 		stop()
-		must(t, <-done)
+		expect.Must(t, <-done)
 	}()
 
 	account := &corev1.ServiceAccount{ObjectMeta: inDefault("cart")}
@@ -67,7 +68,7 @@ func TestStockControllerRunsOnTheProvider(t *testing.T) {
 	old := members.Member("east")
 	members.Set("east", aliasOf(t, c, "east").Config)
 	<-old.Context().Done()
-	must(t, c.Client.Delete(t.Context(), awaitConfigMap("cart-east")))
+	expect.Must(t, c.Client.Delete(t.Context(), awaitConfigMap("cart-east")))
 	awaitConfigMap("cart-east")
 
 	members.Remove("west")

@@ -11,6 +11,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+
+	"fleetgate.dev/fleetgate/test/internal/expect"
 )
 
 func TestMain(m *testing.M) { Main(m) }
@@ -25,33 +27,26 @@ func testCluster(t *testing.T) *Cluster {
 	return SharedCluster(t, "east", Options{Local: true})
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestResetRemovesWhatATestMade(t *testing.T) {
 	c := testCluster(t)
-	must(t, c.Apply(t.Context(), manifests))
-	must(t, c.Reset(t.Context()))
+	expect.Must(t, c.Apply(t.Context(), manifests))
+	expect.Must(t, c.Reset(t.Context()))
 	left, err := c.Kubectl(t.Context(), "get", "namespaces,configmaps,httproutes", "--all-namespaces", "--output=name")
-	must(t, err)
+	expect.Must(t, err)
 	if strings.Contains(left, "shop") || strings.Contains(left, "held") || !strings.Contains(left, "namespace/default") {
 		t.Errorf("after Reset:\n%s", left)
 	}
-	must(t, c.Apply(t.Context(), manifests))
+	expect.Must(t, c.Apply(t.Context(), manifests))
 }
 
 func TestRestoreGoesBackToTheBackup(t *testing.T) {
 	c := testCluster(t)
-	must(t, c.Apply(t.Context(), manifests))
+	expect.Must(t, c.Apply(t.Context(), manifests))
 	restore, err := c.Backup()
-	must(t, err)
+	expect.Must(t, err)
 	_, err = c.Kubectl(t.Context(), "create", "configmap", "later", "--namespace=shop")
-	must(t, err)
-	must(t, restore(t.Context()))
+	expect.Must(t, err)
+	expect.Must(t, restore(t.Context()))
 	got, err := c.Kubectl(t.Context(), "get", "configmaps", "--namespace=shop", "--output=name")
 	if err != nil || got != "configmap/held\n" {
 		t.Errorf("restored %q, %v", got, err)
@@ -97,7 +92,7 @@ func TestProxyCausesAndHealsFaults(t *testing.T) {
 func TestTokenAdminKeepsItsRightsThroughAProxy(t *testing.T) {
 	c := testCluster(t)
 	config, err := tokenAdmin(t.Context(), c.Proxy(t).Config)
-	must(t, err)
+	expect.Must(t, err)
 	if config.BearerToken == c.Config.BearerToken {
 		t.Fatal("the token is the caller's own")
 	}
@@ -109,12 +104,12 @@ func TestTokenAdminKeepsItsRightsThroughAProxy(t *testing.T) {
 
 func TestServeGetsTheChartsAccountInPlaceOfTheHubsAdmin(t *testing.T) {
 	c := testCluster(t)
-	must(t, c.admitServe(t.Context()))
+	expect.Must(t, c.admitServe(t.Context()))
 	for _, given := range [][]string{{"--kubeconfig", c.Kubeconfig}, {"--kubeconfig=" + c.Proxy(t).Kubeconfig}} {
 		flags, err := asChartAccount(given)
-		must(t, err)
+		expect.Must(t, err)
 		user, err := c.Kubectl(t.Context(), append(flags, "auth", "whoami", "--output=jsonpath={.status.userInfo.username}")...)
-		if must(t, err); user != "system:serviceaccount:fleetgate-system:"+chartRelease {
+		if expect.Must(t, err); user != "system:serviceaccount:fleetgate-system:"+ChartRelease {
 			t.Errorf("%v is %s", given, user)
 		}
 	}

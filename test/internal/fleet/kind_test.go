@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"fleetgate.dev/fleetgate/test/internal/expect"
 )
 
 // fakeDocker puts in PATH a docker that logs its arguments, answers by the shell's cases given, and runs nothing.
@@ -16,11 +18,11 @@ import (
 func fakeDocker(t *testing.T, cases string) (calls func() string) {
 	dir := t.TempDir()
 	script := "#!/bin/sh\necho \"$*\" >>\"$0.log\"\ncase \"$*\" in\n" + cases + "\nesac\n"
-	must(t, os.WriteFile(filepath.Join(dir, "docker"), []byte(script), 0o755))
+	expect.Must(t, os.WriteFile(filepath.Join(dir, "docker"), []byte(script), 0o755))
 	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return func() string {
 		log, err := os.ReadFile(filepath.Join(dir, "docker.log"))
-		must(t, err)
+		expect.Must(t, err)
 		return string(log)
 	}
 }
@@ -41,9 +43,9 @@ func TestAKindClustersInternalKubeconfigHasItsNodesAddress(t *testing.T) {
 	dir := t.TempDir()
 	c := &Cluster{Name: "east", dir: dir, plane: newKindPlane(dir), Config: &rest.Config{BearerToken: "admin"}}
 	path, err := c.InternalKubeconfig()
-	must(t, err)
+	expect.Must(t, err)
 	config, err := clientcmd.BuildConfigFromFlags("", path)
-	if must(t, err); config.Host != "https://127.0.0.9:6443" || config.BearerToken != "admin" {
+	if expect.Must(t, err); config.Host != "https://127.0.0.9:6443" || config.BearerToken != "admin" {
 		t.Errorf("got %s", config.Host)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/netns"
 	"fleetgate.dev/fleetgate/test/internal/relay"
 )
@@ -20,17 +21,10 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func newNamespace(t *testing.T) *netns.Namespace {
 	t.Helper()
 	n, err := netns.New()
-	must(t, err)
+	expect.Must(t, err)
 	t.Cleanup(n.Close)
 	return n
 }
@@ -39,7 +33,7 @@ func newNamespace(t *testing.T) *netns.Namespace {
 func serve(t *testing.T, listen func(network, address string) (net.Listener, error), address string) string {
 	t.Helper()
 	listener, err := listen("tcp", address)
-	must(t, err)
+	expect.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
 	go relay.Accept(listener, func(conn net.Conn) { _, _ = io.WriteString(conn, conn.RemoteAddr().(*net.TCPAddr).IP.String()) })
 	return listener.Addr().String()
@@ -57,7 +51,7 @@ func ask(t *testing.T, from *netns.Namespace, address string) string {
 
 func TestAddressesStayInsideTheirNamespace(t *testing.T) {
 	one, other := newNamespace(t), newNamespace(t)
-	must(t, one.AddAddresses("10.1.0.0/16", "10.2.0.1"))
+	expect.Must(t, one.AddAddresses("10.1.0.0/16", "10.2.0.1"))
 	for _, address := range []string{"10.1.2.3:80", "10.2.0.1:80"} {
 		if answer := ask(t, one, serve(t, one.Listen, address)); !strings.HasPrefix(answer, "10.") {
 			t.Errorf("inside: %s", answer)
@@ -73,7 +67,7 @@ func TestOnlyForwardedServersAreReachable(t *testing.T) {
 	if answer := ask(t, n, address); !strings.Contains(answer, "refused") {
 		t.Errorf("before forwarding: %s", answer)
 	}
-	must(t, n.Forward(address))
+	expect.Must(t, n.Forward(address))
 	if answer := ask(t, n, address); answer != "127.0.0.1" {
 		t.Errorf("after forwarding: %s", answer)
 	}
@@ -82,8 +76,8 @@ func TestOnlyForwardedServersAreReachable(t *testing.T) {
 func TestGuestsReachEachOtherThroughTheirRouter(t *testing.T) {
 	router, a, b := newNamespace(t), newNamespace(t), newNamespace(t)
 	gateway := netip.MustParseAddr("10.1.0.1")
-	must(t, router.Attach(a, netip.MustParseAddr("10.1.0.2"), gateway))
-	must(t, router.Attach(b, netip.MustParseAddr("10.1.0.3"), gateway))
+	expect.Must(t, router.Attach(a, netip.MustParseAddr("10.1.0.2"), gateway))
+	expect.Must(t, router.Attach(b, netip.MustParseAddr("10.1.0.3"), gateway))
 	if answer := ask(t, a, serve(t, b.Listen, "10.1.0.3:80")); answer != "10.1.0.2" {
 		t.Errorf("the server saw %s", answer)
 	}
@@ -91,10 +85,10 @@ func TestGuestsReachEachOtherThroughTheirRouter(t *testing.T) {
 
 func TestCommandsRunInsideUntilClose(t *testing.T) {
 	n := newNamespace(t)
-	must(t, n.AddAddresses("10.9.8.7"))
-	must(t, n.Do(exec.Command("grep", "-q", "10.9.8.7", "/proc/net/fib_trie").Run))
+	expect.Must(t, n.AddAddresses("10.9.8.7"))
+	expect.Must(t, n.Do(exec.Command("grep", "-q", "10.9.8.7", "/proc/net/fib_trie").Run))
 	command := exec.Command("sleep", "600")
-	must(t, n.Start(command))
+	expect.Must(t, n.Start(command))
 	n.Close()
 	if err := command.Wait(); err == nil || !strings.Contains(err.Error(), "killed") {
 		t.Errorf("the command ended with %v", err)

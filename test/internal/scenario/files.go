@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -102,12 +103,12 @@ func (m Member) Translated(t testing.TB) Files {
 	t.Helper()
 	const resources = "gateway-api,ingressclasses,ingresses,services,endpointslices,namespaces,configmaps"
 	saved := filepath.Join(t.TempDir(), "saved.yaml")
-	Must(t, os.WriteFile(saved, []byte(Join(
+	expect.Must(t, os.WriteFile(saved, []byte(Join(
 		m.Run(t, "get", resources, "--all-namespaces", "--output=yaml"),
 		m.Run(t, "get", "secrets", "--all-namespaces", "--output=yaml", "--field-selector=type=kubernetes.io/tls"),
 	)), 0o600))
 	files, err := m.render(t.Context(), "translate", "--cluster", m.Name+"="+saved)
-	Must(t, err)
+	expect.Must(t, err)
 	return files
 }
 
@@ -115,7 +116,7 @@ func (m Member) Translated(t testing.TB) Files {
 func (m Member) BundleSecrets(t testing.TB, namespace, gateway string) []corev1.Secret {
 	t.Helper()
 	var list corev1.SecretList
-	Must(t, m.Client.List(t.Context(), &list, client.InNamespace(namespace), client.MatchingFields{"type": "fleetgate.dev/bundle"}))
+	expect.Must(t, m.Client.List(t.Context(), &list, client.InNamespace(namespace), client.MatchingFields{"type": "fleetgate.dev/bundle"}))
 	return slices.DeleteFunc(list.Items, func(secret corev1.Secret) bool {
 		return gateway != "" && secret.Annotations["fleetgate.dev/bundle"] != "gateway/"+namespace+"/"+gateway
 	})

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"fleetgate.dev/fleetgate/test/internal/expect"
 )
 
 // The names and addresses in Base.
@@ -134,14 +136,14 @@ type Certificate struct{ chain, key []byte }
 func NewCertificate(t testing.TB) Certificate {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	Must(t, err)
+	expect.Must(t, err)
 	template := &x509.Certificate{
 		DNSNames: []string{"*.example.com"}, NotAfter: time.Now().Add(24 * time.Hour), IsCA: true, BasicConstraintsValid: true,
 	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	Must(t, err)
+	expect.Must(t, err)
 	private, err := x509.MarshalPKCS8PrivateKey(key)
-	Must(t, err)
+	expect.Must(t, err)
 	return Certificate{
 		chain: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
 		key:   pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}),
@@ -158,12 +160,4 @@ func (c Certificate) Key() string { return string(c.key) }
 func (c Certificate) Secret() string {
 	return fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {namespace: infra, name: tls}, type: kubernetes.io/tls, data: {tls.crt: %q, tls.key: %q}}`,
 		base64.StdEncoding.EncodeToString(c.chain), base64.StdEncoding.EncodeToString(c.key))
-}
-
-// Must ends the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
@@ -31,14 +32,14 @@ func (m Member) Flag() string { return "--member=" + m.Name + "=" + m.Link.Kubec
 // Apply applies manifests.
 func (m Member) Apply(t testing.TB, manifests ...string) {
 	t.Helper()
-	Must(t, m.Cluster.Apply(t.Context(), Join(manifests...)))
+	expect.Must(t, m.Cluster.Apply(t.Context(), Join(manifests...)))
 }
 
 // Run runs kubectl, and returns what it printed.
 func (m Member) Run(t testing.TB, args ...string) string {
 	t.Helper()
 	output, err := m.Kubectl(t.Context(), args...)
-	Must(t, err)
+	expect.Must(t, err)
 	return output
 }
 
@@ -63,7 +64,7 @@ func (m Member) Field(t testing.TB, object, path string) (string, error) {
 		return "", err
 	}
 	query := jsonpath.New(object).AllowMissingKeys(true)
-	Must(t, query.Parse(path))
+	expect.Must(t, query.Parse(path))
 	var text strings.Builder
 	err = query.Execute(&text, found.Object)
 	return text.String(), err
