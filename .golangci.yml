@@ -45,7 +45,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         dwara:
@@ -65,7 +65,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         bundle:
@@ -84,7 +84,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         tenancy:
@@ -102,7 +102,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         reconciler:
@@ -119,7 +119,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
             - {pkg: os, desc: the core is pure}
@@ -139,7 +139,7 @@ linters:
             - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         parts:
@@ -147,13 +147,13 @@ linters:
           deny:
             - pkg: fleetgate.dev/fleetgate/pkg/fanin
             - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         fanin:
           files: ["**/pkg/fanin/**", "**/pkg/workspace/**", "!$test"]
           deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
             - pkg: fleetgate.dev/fleetgate/pkg/cli
             - pkg: fleetgate.dev/fleetgate/test
         hub:
