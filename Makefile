@@ -2,8 +2,10 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 
-# One set of flags for every target, so that they all share one build cache.
+# The targets share their flags, and so their build cache.
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+# The tests need every package compiled with the race detector. These two reuse that, instead of compiling all again.
+lint verify: GOFLAGS += -race
 
 PACKAGES ?= ./...
 TESTFLAGS ?=
@@ -30,7 +32,7 @@ demo: build ## Run a hub and three members on loopback, and show fleetgate at wo
 
 .PHONY: test
 test: ## Run the tests with the race detector, against real API servers. PACKAGES and TESTFLAGS narrow them.
-	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -timeout 30m $(TESTFLAGS) $(PACKAGES)
+	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m $(TESTFLAGS) $(PACKAGES)
 
 .PHONY: conformance
 conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.

@@ -25,6 +25,8 @@ esac
 prefix=$cache/$tool-$version
 if [[ ! -x $prefix/bin/$tool ]]; then
 	echo "Installing $tool $version" >&2
+	GOFLAGS=$(go env GOFLAGS)
+	export GOFLAGS=${GOFLAGS//-race/}
 	if [[ $tool == etcd ]]; then
 		# etcd's module has replace directives, which go install refuses.
 		go build -C "$hack/etcd" -trimpath -o "$prefix/bin/etcd" go.etcd.io/etcd/server/v3
