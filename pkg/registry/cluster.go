@@ -22,8 +22,16 @@ var _ cluster.Cluster = (*Member)(nil)
 // GetHTTPClient returns the client whose connections the Member's informers use.
 func (m *Member) GetHTTPClient() *http.Client { return m.httpClient }
 
-// GetConfig returns the Member's config. Copy it to change it. Connections made from it are closed with the Member.
-func (m *Member) GetConfig() *rest.Config { return m.config }
+// GetConfig returns a copy of the Member's config. Connections made from it are closed with the Member.
+func (m *Member) GetConfig() *rest.Config { return copyConfig(m.config) }
+
+// copyConfig can run concurrently. rest.CopyConfig, which most client constructors call, cannot: it writes to the
+// original's ExecProvider if that has a Config, as a ClusterProfile's has.
+func copyConfig(config *rest.Config) *rest.Config {
+	own := *config
+	own.ExecProvider = config.ExecProvider.DeepCopy()
+	return rest.CopyConfig(&own)
+}
 
 // GetScheme returns a scheme that has the routing kinds in the versions that the member serves.
 func (m *Member) GetScheme() *runtime.Scheme { return m.codecs.scheme }
@@ -57,12 +65,12 @@ func (m *Member) makeClients() error {
 	// Discovery takes no context, so a hung member would hold its caller for good.
 	impatient := *m.httpClient
 	impatient.Timeout = requestTimeout
-	discovered, err := apiutil.NewDynamicRESTMapper(m.config, &impatient)
+	discovered, err := apiutil.NewDynamicRESTMapper(m.GetConfig(), &impatient)
 	if err != nil {
 		return err
 	}
 	m.mapper = &restMapper{discovered, m.served}
-	m.live, err = client.New(m.config, client.Options{HTTPClient: m.httpClient, Scheme: m.codecs.scheme, Mapper: m.mapper})
+	m.live, err = client.New(m.GetConfig(), client.Options{HTTPClient: m.httpClient, Scheme: m.codecs.scheme, Mapper: m.mapper})
 	m.client = &routingClient{m.live, memberCache{m}}
 	return err
 }

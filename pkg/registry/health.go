@@ -176,9 +176,9 @@ func (m *Member) readVersion(ctx context.Context) error {
 func (m *Member) getJSON(ctx context.Context, path, accept string, into any) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	config := *m.config
+	config := m.GetConfig()
 	config.NegotiatedSerializer = m.codecs.typed
-	client, err := rest.UnversionedRESTClientForConfigAndClient(&config, m.httpClient)
+	client, err := rest.UnversionedRESTClientForConfigAndClient(config, m.httpClient)
 	if err != nil {
 		return err
 	}

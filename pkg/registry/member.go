@@ -37,7 +37,7 @@ type Member struct {
 	entry  *entry
 
 	source     *rest.Config // as it was Set
-	config     *rest.Config
+	config     *rest.Config // only ever hand out copies: see copyConfig
 	httpClient *http.Client
 	dialer     *connrotation.Dialer
 
@@ -68,7 +68,7 @@ type Member struct {
 
 func newMember(ctx context.Context, e *entry, source *rest.Config) (*Member, error) {
 	m := &Member{
-		name: e.name, log: e.log, entry: e, source: source, config: rest.CopyConfig(source),
+		name: e.name, log: e.log, entry: e, source: source, config: copyConfig(source),
 		codecs:   e.registry.schemes.forKinds(nil),
 		recheck:  notify.NewSignal(),
 		onDemand: map[queryKey]*sharedInformer{},

@@ -24,7 +24,7 @@ func (m *Member) GetEventRecorder(name string) events.EventRecorder {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.current == nil {
-		client, err := eventsv1client.NewForConfigAndClient(m.config, m.httpClient)
+		client, err := eventsv1client.NewForConfigAndClient(m.GetConfig(), m.httpClient)
 		if err != nil || r.stopped {
 			return &events.FakeRecorder{} // discards
 		}
@@ -42,7 +42,7 @@ func (m *Member) GetEventRecorderFor(name string) record.EventRecorder {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.legacy == nil {
-		client, err := corev1client.NewForConfigAndClient(m.config, m.httpClient)
+		client, err := corev1client.NewForConfigAndClient(m.GetConfig(), m.httpClient)
 		if err != nil || r.stopped {
 			return &record.FakeRecorder{} // discards
 		}

@@ -106,7 +106,7 @@ func (r *Registry) Set(name string, config *rest.Config) {
 		r.entries[name] = e
 		r.launch(e)
 	}
-	e.config, e.failure = rest.CopyConfig(config), nil
+	e.config, e.failure = copyConfig(config), nil
 	e.abandonAttempt()
 	r.mu.Unlock()
 	r.changes.Send(name)

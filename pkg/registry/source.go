@@ -24,7 +24,7 @@ type source struct {
 
 func (m *Member) newSource(query Query) (*source, error) {
 	s := &source{query: query, acceptList: runtime.ContentTypeJSON, acceptWatch: runtime.ContentTypeJSON}
-	config := rest.CopyConfig(m.config)
+	config := m.GetConfig()
 	switch query.Object.(type) {
 	case *unstructured.Unstructured:
 		config = dynamic.ConfigFor(config)

@@ -30,7 +30,7 @@ func (w *world) kubeconfigWith(user clientcmdapi.AuthInfo) []byte {
 func (w *world) plugin() (path string) {
 	path = filepath.Join(w.t.TempDir(), "plugin")
 	credential := fmt.Sprintf(`{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":%q}}`, w.east.Config.BearerToken)
-	expect.Must(w.t, os.WriteFile(path, []byte("#!/bin/sh\necho \"$* $KUBERNETES_EXEC_INFO\" >\"$0.ran\"\necho '"+credential+"'\n"), 0o700))
+	expect.Must(w.t, os.WriteFile(path, []byte("#!/bin/sh\necho \"$* $KUBERNETES_EXEC_INFO\" >>\"$0.ran\"\necho '"+credential+"'\n"), 0o700))
 	return path
 }
 

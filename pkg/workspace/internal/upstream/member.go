@@ -33,7 +33,7 @@ func Unavailable(cluster string) error {
 }
 
 func restClient(member *registry.Member) (*rest.RESTClient, error) {
-	config := rest.CopyConfig(member.GetConfig())
+	config := member.GetConfig()
 	config.ContentConfig = rest.ContentConfig{
 		ContentType: runtime.ContentTypeJSON, AcceptContentTypes: runtime.ContentTypeJSON, NegotiatedSerializer: scheme.Codecs.WithoutConversion(),
 	}
