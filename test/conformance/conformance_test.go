@@ -29,11 +29,13 @@ var (
 
 func TestConformance(t *testing.T) {
 	cluster := startCluster(t)
+	expect.Must(t, flag.Set("kubeconfig", cluster.Kubeconfig))
+	// This writes to client-go's scheme, so it must come before the node's informers read that.
+	options := conformance.DefaultOptions(t)
+	startNodeAndServe(t, cluster)
 	tested := awaitClaims(t, cluster).Union(partial)
 	checkDocs(t, tested)
 
-	expect.Must(t, flag.Set("kubeconfig", cluster.Kubeconfig))
-	options := conformance.DefaultOptions(t)
 	options.GatewayClassName = className
 	options.CleanupBaseResources = false // The whole cluster goes.
 	// Side by side, one test's ReferenceGrant allows the Secret that another expects to be refused.

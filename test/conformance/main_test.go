@@ -55,7 +55,7 @@ metadata: {name: %s}
 spec: {clusterSelector: {}, dataplane: default}
 `, kubelet.DwaraImage, kubelet.AgentImage, className)
 
-// startCluster returns a cluster that is its own hub, with a node, serve and a GatewayConfig.
+// startCluster returns a cluster that is its own hub, with a GatewayConfig.
 func startCluster(t *testing.T) *fleet.Cluster {
 	ctx := t.Context()
 	cluster, err := fleet.StartCluster(ctx, "conformance", fleet.Options{HubCRDs: true, Local: true})
@@ -63,10 +63,13 @@ func startCluster(t *testing.T) *fleet.Cluster {
 	t.Cleanup(func() { expect.Must(t, cluster.Close()) })
 	expect.Must(t, (&fleet.Fleet{Hub: cluster}).Join(ctx, cluster.Name, cluster.Kubeconfig))
 	expect.Must(t, cluster.Apply(ctx, hubObjects))
+	return cluster
+}
 
+func startNodeAndServe(t *testing.T, cluster *fleet.Cluster) {
 	built, err := images()
 	expect.Must(t, err)
-	node, err := kubelet.Start(ctx, cluster, kubelet.Options{Images: built, Network: network})
+	node, err := kubelet.Start(t.Context(), cluster, kubelet.Options{Images: built, Network: network})
 	expect.Must(t, err)
 	t.Cleanup(node.Close)
 	server := fleet.Serve(t, "--kubeconfig", cluster.Kubeconfig)
@@ -75,7 +78,6 @@ func startCluster(t *testing.T) *fleet.Cluster {
 		keepLog(t, "pods.log", node.Logs(1000))
 		expect.Must(t, node.Crashes())
 	})
-	return cluster
 }
 
 // keepLog writes a log that is too long for the test's own output.
