@@ -120,6 +120,15 @@ spec:
 	p.awaitReady("Tenant shop", "Ready", "")
 	p.awaitRight(east, shopEditorAccount, "create widgets.example.com shop", true)
 
+	t.Log("the member lacks the CRD, and then gets it")
+	p.awaitState("Tenant shop", "east", v1alpha1.StateReady, "the CRD widgets.example.com of APIExport widgets is not installed")
+	p.kubectl(east, "create", "-f", crd)
+	p.awaitStatus("Tenant shop", func(status platformStatus, _ int64) bool {
+		return len(status.Clusters) == 1 && status.Clusters[0].Message == ""
+	})
+	p.kubectl(east, "delete", "-f", crd)
+	p.awaitState("Tenant shop", "east", v1alpha1.StateReady, "is not installed")
+
 	p.remove("APIExport widgets")
 	p.awaitRight(east, shopEditorAccount, "create widgets.example.com shop", false)
 	p.apply(p.Hub, export, p.object("APIExport", "rival", `{resources: [{group: example.com, resource: widgets, schema: v1.widgets.example.com, verbs: [get]}]}`))

@@ -12,6 +12,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/exports"
 	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/internal/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/notify"
@@ -54,6 +55,7 @@ func (c *Controller) run(ctx context.Context, member *registry.Member) error {
 	c.feed.Subscribe(ctx, member.Name(), changed)
 	namespaces := member.Informer(kinds.Namespace.GroupKind())
 	namespaces.Subscribe(ctx, changed)
+	crds := &crdWatches{member: member, changed: changed, byName: map[string]*registry.Informer{}}
 
 	post := c.Board.Poster(ctx, member.Name())
 	var current plan
@@ -63,7 +65,7 @@ func (c *Controller) run(ctx context.Context, member *registry.Member) error {
 			return nil
 		case <-results:
 		case <-inputs:
-			if next, listed, err := c.plan(ctx, member.Name(), namespaces.List()); err != nil && ctx.Err() == nil {
+			if next, listed, err := c.plan(ctx, member.Name(), namespaces.List(), crds); err != nil && ctx.Err() == nil {
 				log.FromContext(ctx).Error(err, "Cannot read the tenants")
 			} else if listed {
 				current = next
@@ -76,7 +78,7 @@ func (c *Controller) run(ctx context.Context, member *registry.Member) error {
 	}
 }
 
-func (c *Controller) plan(ctx context.Context, cluster string, namespaces []client.Object) (_ plan, listed bool, _ error) {
+func (c *Controller) plan(ctx context.Context, cluster string, namespaces []client.Object, crds *crdWatches) (_ plan, listed bool, _ error) {
 	labels, listed, err := hubfeed.ClusterLabels(ctx, c.hub, cluster)
 	if !listed {
 		return plan{}, false, err
@@ -85,5 +87,6 @@ func (c *Controller) plan(ctx context.Context, cluster string, namespaces []clie
 	if err != nil {
 		return plan{}, false, err
 	}
-	return newPlan(view, labels, namespaces), true, nil
+	lacksCRD := func(resource exports.Resource) bool { return crds.lacks(ctx, resource) }
+	return newPlan(view, labels, namespaces, lacksCRD), true, nil
 }

@@ -21,11 +21,11 @@ const retry = 10 * time.Second
 type plan struct {
 	tenants []*v1alpha1.Tenant
 	sets    []apply.Set
-	// remarks holds, by tenant, what there is to say of its namespaces.
+	// remarks holds, by tenant, what there is to say of its namespaces and resources.
 	remarks map[string][]apply.Result
 }
 
-func newPlan(view View, clusterLabels map[string]string, namespaces []client.Object) plan {
+func newPlan(view View, clusterLabels map[string]string, namespaces []client.Object, lacksCRD func(exports.Resource) bool) plan {
 	slices.SortFunc(namespaces, func(a, b client.Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	owners := map[string]string{}
 	for _, namespace := range namespaces {
@@ -55,6 +55,11 @@ func newPlan(view View, clusterLabels map[string]string, namespaces []client.Obj
 			}
 		}
 		resources, _ := exports.Resolve(tenant, view.Catalog) // The Tenant's conditions report the problems.
+		for _, resource := range resources {
+			if lacksCRD(resource) {
+				p.remark(tenant, v1alpha1.StateReady, "the CRD %s of APIExport %s is not installed", resource.GroupResource, resource.Export)
+			}
+		}
 		p.sets = append(p.sets, apply.Set{Name: tenant.Name, Objects: objects(tenant.Name, own, resources), Timing: apply.Timing{Retry: retry}})
 	}
 	return p
