@@ -87,7 +87,7 @@ func serve(ctx context.Context, options *serveOptions, parts []servePart) error 
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	s, err := newServer(options)
+	s, err := newServer(ctx, options)
 	if err != nil {
 		return err
 	}

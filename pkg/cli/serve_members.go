@@ -44,7 +44,10 @@ func (p *membersPart) setUp(_ context.Context, s *server) error {
 	if err != nil || s.hub == nil {
 		return err
 	}
-	return s.hub.AddMemberClusters(hub.MemberOptions{AllowedCommands: slices.Concat(p.allowedCommands, plugins), Static: static})
+	return errors.Join(
+		s.hub.AddMemberClusters(hub.MemberOptions{AllowedCommands: slices.Concat(p.allowedCommands, plugins), Static: static}),
+		s.hub.PauseUntilRead(static),
+	)
 }
 
 // addOwnership adds the campaigns for the members' Leases and, with a hub, for the hub's.

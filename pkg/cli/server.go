@@ -47,7 +47,7 @@ type server struct {
 	afterStop []func(context.Context) error
 }
 
-func newServer(options *serveOptions) (*server, error) {
+func newServer(ctx context.Context, options *serveOptions) (*server, error) {
 	log, err := options.log.install()
 	if err != nil {
 		return nil, err
@@ -67,6 +67,7 @@ func newServer(options *serveOptions) (*server, error) {
 	}
 	s.manager, err = manager.New(config, manager.Options{
 		Scheme:                 scheme,
+		MapperProvider:         mapperUntil(ctx),
 		Cache:                  cache.Options{DefaultNamespaces: map[string]cache.Config{v1alpha1.SystemNamespace: {}}},
 		Logger:                 log,
 		Metrics:                metricsserver.Options{BindAddress: bindAddress(options.metricsAddress, "8080")},

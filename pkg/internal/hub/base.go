@@ -3,6 +3,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -14,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/internal/notify"
 	"fleetgate.dev/fleetgate/pkg/internal/ownership"
 	"fleetgate.dev/fleetgate/pkg/registry"
@@ -53,6 +55,22 @@ func NewBase(mgr manager.Manager, members *registry.Registry, owner *ownership.O
 
 // OnLead registers a writer, before the manager starts. It runs in each term of the hub-wide Lease.
 func (b *Base) OnLead(write func(ctx context.Context)) { b.writers = append(b.writers, write) }
+
+// PauseUntilRead keeps this replica from the Leases of members that it knows without the hub, until the hub has been
+// read. It could not publish before then, and a held Lease tells agents that their endpoints are fresh.
+func (b *Base) PauseUntilRead(members []string) error {
+	pause := func(paused bool) {
+		for _, name := range members {
+			b.Owner.Pause(name, paused)
+		}
+	}
+	pause(true)
+	feed := hubfeed.New()
+	return errors.Join(feed.AddTo(b.Manager), b.Manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		pause(!feed.Wait(ctx))
+		return nil
+	})))
+}
 
 // Complete builds a controller that reconciles only under the hub-wide Lease. Each term starts with all the objects of
 // list's kind.

@@ -40,28 +40,37 @@ func patchFinalizer(ctx context.Context, hub client.Client, stored client.Object
 // nobody would be left to do so. Each replica calls it once its controllers have stopped, so the last one also removes
 // what it put back after another's release.
 func (b *Base) ReleaseIfUninstalled(ctx context.Context, deployment client.ObjectKey) error {
+	// The manager's discovery has stopped with it.
+	mapper := meta.NewDefaultRESTMapper(nil)
+	mapper.Add(appsv1.SchemeGroupVersion.WithKind("Deployment"), meta.RESTScopeNamespace)
+	mapper.Add(v1alpha1.GroupVersion.WithKind("GatewayConfig"), meta.RESTScopeRoot)
+	mapper.Add(v1alpha1.GroupVersion.WithKind("Dataplane"), meta.RESTScopeRoot)
+	hub, err := client.New(b.Manager.GetConfig(), client.Options{HTTPClient: b.Manager.GetHTTPClient(), Mapper: mapper})
+	if err != nil {
+		return err
+	}
 	var running appsv1.Deployment
-	switch err := b.Manager.GetAPIReader().Get(ctx, deployment, &running); {
+	switch err := hub.Get(ctx, deployment, &running); {
 	case client.IgnoreNotFound(err) != nil:
 		return fmt.Errorf("cannot tell whether Deployment %s is deleted, so the finalizers stay: %w", deployment, err)
 	case err == nil && running.DeletionTimestamp == nil:
 		return nil
 	}
 	b.Manager.GetLogger().Info("Removing the finalizers, because fleetgate is being uninstalled", "deployment", deployment)
-	return errors.Join(b.releaseAll(ctx, "GatewayConfig"), b.releaseAll(ctx, "Dataplane"))
+	return errors.Join(releaseAll(ctx, hub, "GatewayConfig"), releaseAll(ctx, hub, "Dataplane"))
 }
 
-func (b *Base) releaseAll(ctx context.Context, kind string) error {
+func releaseAll(ctx context.Context, hub client.Client, kind string) error {
 	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		var objects metav1.PartialObjectMetadataList
 		objects.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
-		if err := b.Manager.GetAPIReader().List(ctx, &objects); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+		if err := hub.List(ctx, &objects); client.IgnoreNotFound(err) != nil {
 			return fmt.Errorf("list the %ss to remove their finalizers: %w", kind, err)
 		}
 		var failures []error
 		for i := range objects.Items {
 			object := &objects.Items[i]
-			if _, err := patchFinalizer(ctx, b.Manager.GetClient(), object, controllerutil.RemoveFinalizer); client.IgnoreNotFound(err) != nil {
+			if _, err := patchFinalizer(ctx, hub, object, controllerutil.RemoveFinalizer); client.IgnoreNotFound(err) != nil {
 				failures = append(failures, fmt.Errorf("remove the finalizer of %s %s: %w", kind, object.Name, err))
 			}
 		}
