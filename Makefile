@@ -32,7 +32,7 @@ demo: build ## Run a hub and three members on loopback, and show fleetgate at wo
 
 .PHONY: test
 test: ## Run the tests with the race detector, against real API servers. PACKAGES and TESTFLAGS narrow them.
-	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m $(TESTFLAGS) $(PACKAGES)
+	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m $(PACKAGES) $(TESTFLAGS)
 
 .PHONY: conformance
 conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.
