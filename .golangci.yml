@@ -24,147 +24,71 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # The layers of docs/architecture.md: a package imports only from its own layer and those before it.
+    # The import order of docs/architecture.md.
     depguard:
       rules:
-        apis:
-          files: ["**/apis/**", "!$test"]
+        base:
+          files: ["**/apis/**", "**/pkg/dwara/**", "**/pkg/internal/base/**", "!$test"]
+          list-mode: lax
           deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/dwara
-            - pkg: fleetgate.dev/fleetgate/pkg/bundle
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/tenancy
-            - pkg: fleetgate.dev/fleetgate/pkg/reconciler
-            - pkg: fleetgate.dev/fleetgate/pkg/registry
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/ownership
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/apply
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/publish
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/status
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/dataplane
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/frontdoor
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        dwara:
-          files: ["**/pkg/dwara/**", "!$test"]
+            - pkg: fleetgate.dev/fleetgate
+          allow:
+            - fleetgate.dev/fleetgate/apis
+            - fleetgate.dev/fleetgate/pkg/internal/base
+        model:
+          files: ["**/pkg/internal/model/**", "**/pkg/bundle/**", "!$test"]
+          list-mode: lax
           deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/bundle
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/tenancy
-            - pkg: fleetgate.dev/fleetgate/pkg/reconciler
-            - pkg: fleetgate.dev/fleetgate/pkg/registry
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/ownership
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/apply
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/publish
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/status
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/dataplane
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/frontdoor
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        bundle:
-          files: ["**/pkg/bundle/**", "!$test"]
+            - pkg: fleetgate.dev/fleetgate
+          allow:
+            - fleetgate.dev/fleetgate/apis
+            - fleetgate.dev/fleetgate/pkg/dwara
+            - fleetgate.dev/fleetgate/pkg/bundle
+            - fleetgate.dev/fleetgate/pkg/internal/base
+            - fleetgate.dev/fleetgate/pkg/internal/model
+        contract:
+          files: ["**/pkg/internal/contract/**", "**/pkg/registry/**", "!$test"]
+          list-mode: lax
           deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/tenancy
-            - pkg: fleetgate.dev/fleetgate/pkg/reconciler
-            - pkg: fleetgate.dev/fleetgate/pkg/registry
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/ownership
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/apply
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/publish
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/status
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/dataplane
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/frontdoor
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        tenancy:
-          files: ["**/pkg/internal/tenancy/**", "!$test"]
+            - pkg: fleetgate.dev/fleetgate
+          allow:
+            - fleetgate.dev/fleetgate/apis
+            - fleetgate.dev/fleetgate/pkg/dwara
+            - fleetgate.dev/fleetgate/pkg/bundle
+            - fleetgate.dev/fleetgate/pkg/internal/base
+            - fleetgate.dev/fleetgate/pkg/internal/model
+            - fleetgate.dev/fleetgate/pkg/internal/contract
+        proxy:
+          files: ["**/pkg/internal/proxy/**", "!$test"]
+          list-mode: lax
           deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/reconciler
-            - pkg: fleetgate.dev/fleetgate/pkg/registry
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/ownership
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/apply
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/publish
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/status
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/dataplane
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/frontdoor
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
+            - pkg: fleetgate.dev/fleetgate
+          allow:
+            - fleetgate.dev/fleetgate/apis
+            - fleetgate.dev/fleetgate/pkg/dwara
+            - fleetgate.dev/fleetgate/pkg/bundle
+            - fleetgate.dev/fleetgate/pkg/internal/base
+            - fleetgate.dev/fleetgate/pkg/internal/model
+            - fleetgate.dev/fleetgate/pkg/internal/contract
+            - fleetgate.dev/fleetgate/pkg/internal/proxy
+        control:
+          files: ["**/pkg/internal/control/**", "**/pkg/reconciler/**", "**/pkg/fanin/**", "**/pkg/workspace/**", "!$test"]
+          deny:
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/proxy
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/insight
             - pkg: fleetgate.dev/fleetgate/pkg/cli
+        product:
+          files: ["**/pkg/**", "!$test"]
+          deny:
             - pkg: fleetgate.dev/fleetgate/test
-        reconciler:
+        pure:
           files: ["**/pkg/reconciler/**", "!**/gendocs/**", "!$test"]
           deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/registry
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/ownership
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/apply
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/publish
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/status
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/dataplane
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/frontdoor
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-            - {pkg: os, desc: the core is pure}
-            - {pkg: k8s.io/client-go, desc: the core is pure}
-            - {pkg: sigs.k8s.io/controller-runtime, desc: the core is pure}
-            - {pkg: math/rand, desc: the core is pure}
-        registry:
-          files: ["**/pkg/registry/**", "!$test"]
-          deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/manifest
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/ownership
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/apply
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/publish
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/status
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/dataplane
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/frontdoor
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/agent
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        parts:
-          files: ["**/pkg/internal/manifest/**", "**/pkg/internal/ownership/**", "**/pkg/internal/apply/**", "**/pkg/internal/publish/**", "**/pkg/internal/status/**", "**/pkg/internal/dataplane/**", "**/pkg/internal/frontdoor/**", "**/pkg/internal/agent/**", "!$test"]
-          deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/fanin
-            - pkg: fleetgate.dev/fleetgate/pkg/workspace
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        fanin:
-          files: ["**/pkg/fanin/**", "**/pkg/workspace/**", "!$test"]
-          deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/internal/hub$
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        hub:
-          files: ["**/pkg/internal/hub/**", "!$test"]
-          deny:
-            - pkg: fleetgate.dev/fleetgate/pkg/cli
-            - pkg: fleetgate.dev/fleetgate/test
-        cli:
-          files: ["**/pkg/cli/**", "!$test"]
-          deny:
-            - pkg: fleetgate.dev/fleetgate/test
+            - pkg: os
+            - pkg: math/rand
+            - pkg: k8s.io/client-go
+            - pkg: sigs.k8s.io/controller-runtime
+            - pkg: fleetgate.dev/fleetgate/pkg/internal/control
 
 formatters:
   enable: [gofmt, goimports]

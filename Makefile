@@ -34,6 +34,10 @@ demo: build ## Run a hub and three members on loopback, and show fleetgate at wo
 test: ## Run the tests with the race detector, against real API servers. PACKAGES and TESTFLAGS narrow them.
 	assets=$$(hack/assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m $(PACKAGES) $(TESTFLAGS)
 
+.PHONY: test-unit
+test-unit: ## Run the tests that need no API server, without the race detector.
+	go test -tags unit -vet=off ./apis/... ./pkg/... $(TESTFLAGS)
+
 .PHONY: conformance
 conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.
 	go test -v -count 1 -timeout 30m -parallel 8 ./test/conformance -all $(TESTFLAGS)

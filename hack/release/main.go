@@ -80,7 +80,7 @@ func compile(mainPackage, version string, platform v1.Platform) ([]byte, error) 
 	defer os.RemoveAll(dir)
 	log.Printf("Building %s for %s", mainPackage, platform)
 	program := filepath.Join(dir, "program")
-	flags := "-ldflags=-s -w -X fleetgate.dev/fleetgate/pkg/internal/version.release=" + version
+	flags := "-ldflags=-s -w -X fleetgate.dev/fleetgate/pkg/internal/base/version.release=" + version
 	build := exec.Command("go", "build", "-trimpath", flags, "-o", program, mainPackage)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+platform.OS, "GOARCH="+platform.Architecture)
 	if output, err := build.CombinedOutput(); err != nil {

@@ -4,7 +4,7 @@ package bundle
 import (
 	"path"
 
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // ProxyKind is the kind of object that a proxy stands for.

@@ -7,7 +7,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle/internal/render"
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 )
 
 // DefaultMountPath is where dwara finds a bundle's files, unless RenderOptions says otherwise.

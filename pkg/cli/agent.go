@@ -17,7 +17,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/agent"
+	"fleetgate.dev/fleetgate/pkg/internal/proxy/agent"
 )
 
 func newAgentCommand() *cobra.Command {

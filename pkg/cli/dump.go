@@ -15,7 +15,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
 )
 
 type dumpOptions struct {
@@ -59,7 +60,7 @@ func (o *dumpOptions) run(command *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	bundles, fault := publish.ReadAll(ctx, member.CoreV1())
+	bundles, fault := secrets.ReadAll(ctx, member.CoreV1())
 	if fault == nil && len(bundles) == 0 {
 		fmt.Fprintf(command.ErrOrStderr(), "Nothing is published in %s.\n", name)
 	}

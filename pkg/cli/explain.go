@@ -14,10 +14,10 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/explain"
-	"fleetgate.dev/fleetgate/pkg/internal/manifest"
-	"fleetgate.dev/fleetgate/pkg/internal/publish"
-	"fleetgate.dev/fleetgate/pkg/internal/translate"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/explain"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/translate"
 )
 
 type explainOptions struct {
@@ -135,7 +135,7 @@ func (o *explainOptions) examineFleet(command *cobra.Command, request explain.Re
 		var bundles []*bundle.Bundle
 		client, err := fleet.dial(ctx, member)
 		if err == nil {
-			bundles, err = publish.ReadAll(ctx, client.CoreV1())
+			bundles, err = secrets.ReadAll(ctx, client.CoreV1())
 		}
 		cluster := o.examine(member.Name, slices.Values(bundles), request)
 		if err != nil {

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/membership"
+	"fleetgate.dev/fleetgate/pkg/internal/control/membership"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 

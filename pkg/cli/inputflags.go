@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"fleetgate.dev/fleetgate/pkg/internal/manifest"
-	"fleetgate.dev/fleetgate/pkg/internal/translate"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/translate"
 )
 
 const defaultCluster = "default"

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"fleetgate.dev/fleetgate/pkg/internal/membership"
+	"fleetgate.dev/fleetgate/pkg/internal/control/membership"
 )
 
 // shortestToken is the least that an API server grants.

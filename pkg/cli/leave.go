@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fleetgate.dev/fleetgate/pkg/internal/membership"
+	"fleetgate.dev/fleetgate/pkg/internal/control/membership"
 )
 
 func newLeaveCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fleetgate.dev/fleetgate/pkg/internal/terminal"
+	"fleetgate.dev/fleetgate/pkg/internal/base/terminal"
 )
 
 // outputFormat is the value of -o. It is empty until the flag is given.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fleetgate.dev/fleetgate/pkg/internal/terminal"
-	"fleetgate.dev/fleetgate/pkg/internal/version"
+	"fleetgate.dev/fleetgate/pkg/internal/base/terminal"
+	"fleetgate.dev/fleetgate/pkg/internal/base/version"
 )
 
 // Main runs the command that os.Args names and returns the exit code.

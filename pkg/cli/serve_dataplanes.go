@@ -12,9 +12,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/fanin"
-	"fleetgate.dev/fleetgate/pkg/internal/apply"
-	"fleetgate.dev/fleetgate/pkg/internal/dataplane"
-	"fleetgate.dev/fleetgate/pkg/internal/version"
+	"fleetgate.dev/fleetgate/pkg/internal/base/version"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/control/dataplane"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"fleetgate.dev/fleetgate/pkg/internal/inventory"
+	"fleetgate.dev/fleetgate/pkg/internal/control/inventory"
 )
 
 const (

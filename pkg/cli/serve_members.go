@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
 
-	"fleetgate.dev/fleetgate/pkg/internal/hub"
-	"fleetgate.dev/fleetgate/pkg/internal/ownership"
+	"fleetgate.dev/fleetgate/pkg/internal/control/hub"
+	"fleetgate.dev/fleetgate/pkg/internal/control/ownership"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 

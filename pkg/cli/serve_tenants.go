@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"fleetgate.dev/fleetgate/pkg/internal/access"
-	"fleetgate.dev/fleetgate/pkg/internal/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/control/access"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
 )
 
 // tenantsPart keeps the tenants' accounts and rights, on the hub and in the members.

@@ -21,8 +21,8 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/fanin"
-	"fleetgate.dev/fleetgate/pkg/internal/hub"
-	"fleetgate.dev/fleetgate/pkg/internal/ownership"
+	"fleetgate.dev/fleetgate/pkg/internal/control/hub"
+	"fleetgate.dev/fleetgate/pkg/internal/control/ownership"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
 

@@ -16,7 +16,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
-	"fleetgate.dev/fleetgate/pkg/internal/exports"
+	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
 )
 
 func newSnapshotCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/overview"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/overview"
 )
 
 const clearScreen = "\x1b[H\x1b[2J"

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/translate"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/translate"
 )
 
 type translateOptions struct {

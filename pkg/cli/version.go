@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fleetgate.dev/fleetgate/pkg/internal/version"
+	"fleetgate.dev/fleetgate/pkg/internal/base/version"
 )
 
 func newVersionCommand() *cobra.Command {

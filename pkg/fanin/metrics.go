@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"fleetgate.dev/fleetgate/pkg/internal/status"
+	"fleetgate.dev/fleetgate/pkg/internal/control/status"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/outdated"
-	"fleetgate.dev/fleetgate/pkg/internal/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/outdated"
+	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
 )
 
 const postTimeout = 10 * time.Second

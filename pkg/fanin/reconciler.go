@@ -9,7 +9,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/hubfeed"
+	"fleetgate.dev/fleetgate/pkg/internal/control/hubfeed"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 

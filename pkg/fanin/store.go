@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 

@@ -3,9 +3,9 @@ package fanin
 import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
-	"fleetgate.dev/fleetgate/pkg/internal/publish"
-	"fleetgate.dev/fleetgate/pkg/internal/status"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/control/status"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 

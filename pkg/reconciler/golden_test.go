@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"fleetgate.dev/fleetgate/pkg/internal/manifest"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/ingress"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"

@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
-	"fleetgate.dev/fleetgate/pkg/internal/manifest"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 

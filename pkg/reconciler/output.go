@@ -8,7 +8,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/persistent"
+	"fleetgate.dev/fleetgate/pkg/internal/base/persistent"
 )
 
 // Output is an immutable snapshot of what a cluster should have. What did not change between two Outputs of one

@@ -6,8 +6,8 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
-	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )

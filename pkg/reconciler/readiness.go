@@ -11,8 +11,8 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/naming"
-	"fleetgate.dev/fleetgate/pkg/internal/report"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/report"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )

@@ -2,8 +2,8 @@ package reconciler
 
 import (
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/persistent"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/base/persistent"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
 )

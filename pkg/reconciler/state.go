@@ -5,7 +5,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"

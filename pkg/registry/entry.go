@@ -9,7 +9,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/multicluster-runtime/pkg/multicluster"
 
-	"fleetgate.dev/fleetgate/pkg/internal/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
 )
 
 // startPatience is how long one member may keep another from starting.

@@ -13,7 +13,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"fleetgate.dev/fleetgate/pkg/internal/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
 )
 
 // Informer mirrors one resource of one member. The objects that it hands out are shared: never change them. Only

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/multicluster-runtime/pkg/multicluster"
 
-	"fleetgate.dev/fleetgate/pkg/internal/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
 )
 
 const defaultConcurrentStarts = 8

@@ -7,7 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"fleetgate.dev/fleetgate/pkg/internal/rights"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 const (
@@ -64,7 +64,7 @@ func (r *Registry) Status(name string) Status {
 	}
 	switch {
 	case err != nil:
-		status.Reason, status.Message = reasonFor(err), rights.Explain(err)
+		status.Reason, status.Message = reasonFor(err), kinds.ExplainForbidden(err)
 		status.Duplicate = status.Reason == reasonDuplicate
 		if member != nil && !current {
 			status.Message = "the new credential does not work, so the previous one stays in use: " + status.Message

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/exports"
+	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
 )
 
 // domain is one tenant's APIs. It is immutable, and keeps its pointer while nothing about it changes.

@@ -28,7 +28,7 @@ func TestWhatTheBackendReceives(t *testing.T) {
 
 func TestHostPluginSetsHostButNotAuthority(t *testing.T) {
 	g := newGateway(t, "a")
-	module, err := os.ReadFile(filepath.Join(fleet.Root(), "pkg/internal/hostplugin/host.wasm"))
+	module, err := os.ReadFile(filepath.Join(fleet.Root(), "pkg/internal/proxy/hostplugin/host.wasm"))
 	g.must(err)
 	g.write("host.wasm", module)
 	g.write("bad.wasm", []byte("no module"))

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // direct returns the config of a dwara that owns a port, or nil if nothing can be served there.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // maxWeights is the most that the weights of a split may add up to.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 func (r *renderer) makePlan() {

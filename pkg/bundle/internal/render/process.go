@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // route returns an entry's route, but for what puts a request in its scope.

@@ -6,8 +6,8 @@ import (
 	"net/netip"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // streams yields each scope of the routes of a kind with the route's backends, from the oldest route.

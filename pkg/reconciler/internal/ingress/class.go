@@ -11,7 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 

@@ -2,7 +2,7 @@ package lower
 
 import (
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // Budget is what the rules of one dwara process may cost together. The rest of dwara's is for fleetgate's own routes.

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )

@@ -6,8 +6,8 @@ import (
 	"regexp/syntax"
 	"strings"
 
-	"fleetgate.dev/fleetgate/pkg/internal/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )

@@ -3,9 +3,9 @@ package resolve
 import (
 	"fmt"
 
-	"fleetgate.dev/fleetgate/pkg/internal/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
-	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 )
 
 // Hosts says which hostnames the objects of one namespace may serve on one proxy.

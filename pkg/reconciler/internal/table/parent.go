@@ -4,7 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // Proxy is what a route's translation needs to know of the proxy that serves it.

@@ -1,8 +1,8 @@
 package table
 
 import (
-	"fleetgate.dev/fleetgate/pkg/internal/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 // Scope is a hostname pattern on a listener.

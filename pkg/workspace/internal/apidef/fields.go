@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 // builtInFields lists what a kube-apiserver lets field selectors name, beside name and namespace. "=" gives the path

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 	baseversion "k8s.io/component-base/version"
 
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/discovery"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/wire"

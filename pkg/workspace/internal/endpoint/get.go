@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/eventlog"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/upstream"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/wire"

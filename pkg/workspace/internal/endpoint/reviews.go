@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/scope"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/wire"
 )

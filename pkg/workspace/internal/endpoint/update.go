@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/upstream"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/wire"
 )

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/eventlog"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/scope"

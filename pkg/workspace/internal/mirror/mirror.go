@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/notify"
-	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/eventlog"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/scope"

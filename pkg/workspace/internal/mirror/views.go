@@ -3,7 +3,7 @@ package mirror
 import (
 	"maps"
 
-	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/scope"
 )
 

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/controller/openapi/builder"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"fleetgate.dev/fleetgate/pkg/internal/exports"
+	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
 	"fleetgate.dev/fleetgate/pkg/registry"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/scope"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/upstream"

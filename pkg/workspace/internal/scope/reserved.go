@@ -10,16 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/apply"
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
-	"fleetgate.dev/fleetgate/pkg/internal/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
 )
 
 var (
 	// proxyName matches the names that naming.Proxy starts.
 	proxyName = regexp.MustCompile(`^fleetgate-[-a-z0-9]*-[0-9a-f]{12}($|-)`)
 	// hiddenTypes are those of bundles, which hold other namespaces' keys, and of credentials of the member.
-	hiddenTypes = []corev1.SecretType{publish.SecretType, corev1.SecretTypeServiceAccountToken, corev1.SecretTypeBootstrapToken}
+	hiddenTypes = []corev1.SecretType{secrets.Type, corev1.SecretTypeServiceAccountToken, corev1.SecretTypeBootstrapToken}
 )
 
 // IsReservedName reports whether a name has the form of those that fleetgate gives a proxy's objects.

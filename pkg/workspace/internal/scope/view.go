@@ -11,9 +11,9 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
-	"fleetgate.dev/fleetgate/pkg/internal/exports"
-	"fleetgate.dev/fleetgate/pkg/internal/kinds"
-	"fleetgate.dev/fleetgate/pkg/internal/tenancy"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/apidef"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/eventlog"
 )

@@ -1,0 +1,108 @@
+package secrets
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
+)
+
+// Getter gets the Secrets of one namespace, as client-go's SecretInterface does.
+type Getter interface {
+	Get(ctx context.Context, name string, options metav1.GetOptions) (*corev1.Secret, error)
+}
+
+// Reader reads the successive versions of one proxy's bundle, each whole or not at all. It needs no right but to get
+// Names, and gets only the shards that changed. It is not safe for concurrent use.
+type Reader struct {
+	secrets Getter
+	proxy   bundle.Proxy
+	parts   stored.Reader
+}
+
+// NewReader returns a reader of a proxy's bundle, given the Secrets of the proxy's namespace.
+func NewReader(secrets Getter, proxy bundle.Proxy) *Reader {
+	return &Reader{secrets: secrets, proxy: proxy}
+}
+
+// Read returns the current bundle. If none is published, the error is a NotFound.
+func (r *Reader) Read(ctx context.Context) (*bundle.Bundle, error) {
+	head, err := r.secrets.Get(ctx, HeadName(r.proxy), metav1.GetOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return r.ReadFrom(ctx, head)
+}
+
+// ReadFrom is Read for a caller that watches the head. If the writer has moved on, it returns a newer bundle.
+// A bundle that has not changed is the same pointer, as is each record that has not.
+func (r *Reader) ReadFrom(ctx context.Context, head *corev1.Secret) (*bundle.Bundle, error) {
+	for {
+		b, err := r.open(ctx, head)
+		if err == nil {
+			return b, nil
+		}
+		if errors.Is(err, stored.ErrDamaged) {
+			newer, getErr := r.secrets.Get(ctx, head.Name, metav1.GetOptions{})
+			if getErr != nil {
+				return nil, getErr
+			}
+			if newer.ResourceVersion != head.ResourceVersion {
+				head = newer
+				continue
+			}
+		}
+		return nil, fmt.Errorf("read Secret %s/%s: %w", head.Namespace, head.Name, err)
+	}
+}
+
+func (r *Reader) open(ctx context.Context, head *corev1.Secret) (*bundle.Bundle, error) {
+	if head.Type != Type {
+		return nil, fmt.Errorf("its type is %s, so it is not a bundle", head.Type)
+	}
+	b, err := r.parts.Read(head.Data[DataKey], func(shard string) ([]byte, error) {
+		secret, err := r.secrets.Get(ctx, ShardName(head.Name, shard), metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		return secret.Data[DataKey], nil
+	})
+	if err == nil && b.Proxy() != r.proxy {
+		return nil, fmt.Errorf("it holds the bundle of %q, not that of %s", b.Proxy(), r.proxy)
+	}
+	return b, err
+}
+
+// ReadAll returns every bundle that is published in a member. Beside an error, it returns those that could be read.
+func ReadAll(ctx context.Context, member corev1client.SecretsGetter) ([]*bundle.Bundle, error) {
+	selector := fields.OneTermEqualSelector("type", string(Type))
+	list, err := member.Secrets(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: selector.String()})
+	if err != nil {
+		return nil, fmt.Errorf("list the bundles: %w", err)
+	}
+	var bundles []*bundle.Bundle
+	var faults []error
+	for _, secret := range list.Items {
+		proxy, ours := ProxyOf(&secret)
+		if !ours || secret.Name != HeadName(proxy) {
+			continue
+		}
+		switch b, err := NewReader(member.Secrets(secret.Namespace), proxy).ReadFrom(ctx, &secret); {
+		case err == nil:
+			bundles = append(bundles, b)
+		case !apierrors.IsNotFound(err):
+			faults = append(faults, err)
+		}
+	}
+	return bundles, errors.Join(faults...)
+}

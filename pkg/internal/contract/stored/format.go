@@ -1,0 +1,141 @@
+// Package stored is the format in which a bundle lies in a member: a head, and for a large bundle some shards.
+//
+// Each part is zstd-compressed JSON. A shard holds the records whose keys hash to it. The head names the shards with
+// their digests, and holds the records that have changed since their shard was written, so most changes rewrite the
+// head alone. A shard has two slots and is always written to the one that the head does not name, so that writing
+// the head is the one step that replaces a bundle.
+package stored
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+)
+
+// version is that of the format. Every release must go on reading every version that was ever written.
+const version = 1
+
+const (
+	// maxPartBytes is what a Secret can hold.
+	maxPartBytes = 1 << 20
+	// maxJSONBytes keeps a damaged part from exhausting a reader's memory.
+	maxJSONBytes = 64 << 20
+)
+
+// ErrDamaged marks parts that do not make a whole bundle.
+var ErrDamaged = errors.New("damaged bundle")
+
+type head struct {
+	Version   int              `json:"version"`
+	Kind      bundle.ProxyKind `json:"kind"`
+	Namespace string           `json:"namespace,omitempty"`
+	Name      string           `json:"name"`
+	Shards    []shard          `json:"shards,omitempty"`
+	// Recent overrides the shards. A null record has been deleted.
+	Recent records `json:"recent,omitempty"`
+}
+
+func (h *head) proxy() bundle.Proxy {
+	return bundle.Proxy{Kind: h.Kind, Namespace: h.Namespace, Name: h.Name}
+}
+
+type records map[string]*record.Record
+
+// The codecs are shared by all bundles, because each holds megabytes of tables. Their options are valid.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2),
+			zstd.WithWindowSize(256<<10), zstd.WithLowerEncoderMem(true))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxJSONBytes))
+		return decoder
+	})
+)
+
+func encode[T head | records](value *T) ([]byte, error) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	part := compressor().EncodeAll(text, nil)
+	if len(part) > maxPartBytes || len(text) > maxJSONBytes {
+		return nil, fmt.Errorf("the bundle is too large: one of its parts has %d bytes, and a Secret holds %d; "+
+			"spread the routes or certificates over more Gateways", len(part), maxPartBytes)
+	}
+	return part, nil
+}
+
+func decodeHead(part []byte) (*head, error) {
+	text, err := decompressor().DecodeAll(part, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%w: head: %w", ErrDamaged, err)
+	}
+	h := &head{}
+	err = unmarshal(text, h)
+	if h.Version != version && (err == nil || h.Version != 0) {
+		return nil, fmt.Errorf("%w: it has format version %d, and this release reads %d", ErrDamaged, h.Version, version)
+	}
+	if err == nil {
+		err = errors.Join(checkShards(h.Shards), h.Recent.check(true))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: head: %w", ErrDamaged, err)
+	}
+	return h, nil
+}
+
+func decodeShard(s shard, part []byte) (records, error) {
+	if digest(part) != s.Digest {
+		return nil, fmt.Errorf("%w: shard %s is missing, or is not the one that the head names", ErrDamaged, s.part())
+	}
+	var content records
+	text, err := decompressor().DecodeAll(part, nil)
+	if err == nil {
+		err = errors.Join(unmarshal(text, &content), content.check(false))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: shard %s: %w", ErrDamaged, s.part(), err)
+	}
+	return content, nil
+}
+
+// unmarshal refuses unknown fields: a reader that ignored a later release's restriction would serve too much.
+func unmarshal[T head | records](text []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+func (r records) check(deletions bool) error {
+	for key, value := range r {
+		if value == nil && !deletions || value != nil && *value == (record.Record{}) {
+			return fmt.Errorf("record %s is empty", key)
+		}
+	}
+	return nil
+}
+
+func digest(part []byte) string {
+	sum := sha256.Sum256(part)
+	return hex.EncodeToString(sum[:])
+}
+
+func marshal(value *record.Record) []byte {
+	text, _ := json.Marshal(value) // Records always encode.
+	return text
+}
+
+func equal(a, b *record.Record) bool {
+	return a == b || a != nil && b != nil && bytes.Equal(marshal(a), marshal(b))
+}

@@ -1,0 +1,92 @@
+// Package access keeps each Tenant's ServiceAccounts, Roles and bindings in the members that it selects.
+//
+// A workspace acts in a member as one of these accounts, so the member's own RBAC bounds what a tenant can do there.
+package access
+
+import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/control/hubfeed"
+	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// Controller serves every member, once it is set up with the hub's manager.
+type Controller struct {
+	// Board gets the state of each Tenant.
+	Board *apply.Board
+
+	hub  client.Reader
+	feed *hubfeed.Feed
+}
+
+// SetupWithManager has the Controller read the hub from a manager's cache.
+func (c *Controller) SetupWithManager(mgr manager.Manager) error {
+	c.hub, c.feed = mgr.GetCache(), hubfeed.New(&v1alpha1.Tenant{}, &v1alpha1.APIExport{}, &v1alpha1.APIResourceSchema{})
+	return c.feed.AddTo(mgr)
+}
+
+// Run keeps one member in step until ctx ends. The caller must hold that member's Lease.
+func (c *Controller) Run(ctx context.Context, member *registry.Member) {
+	if err := c.run(ctx, member); err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot keep the tenants' RBAC")
+	}
+}
+
+func (c *Controller) run(ctx context.Context, member *registry.Member) error {
+	inputs, results := notify.NewSignal(), notify.NewSignal()
+	applier, err := apply.New(ctx, member, apply.Options{Family: "tenant", Changed: results.Raise})
+	if err != nil {
+		return err
+	}
+	defer applier.Wait()
+	if !c.feed.Wait(ctx) {
+		return nil
+	}
+	changed := func(_, _ client.Object) { inputs.Raise() }
+	c.feed.Subscribe(ctx, member.Name(), changed)
+	namespaces := member.Informer(kinds.Namespace.GroupKind())
+	namespaces.Subscribe(ctx, changed)
+	crds := &crdWatches{member: member, changed: changed, byName: map[string]*registry.Informer{}}
+
+	post := c.Board.Poster(ctx, member.Name())
+	var current plan
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-results:
+		case <-inputs:
+			if next, listed, err := c.plan(ctx, member.Name(), namespaces.List(), crds); err != nil && ctx.Err() == nil {
+				log.FromContext(ctx).Error(err, "Cannot read the tenants")
+			} else if listed {
+				current = next
+				applier.Want(current.sets)
+			}
+		}
+		if outcome, complete := applier.Results(); complete {
+			post(current.states(outcome))
+		}
+	}
+}
+
+func (c *Controller) plan(ctx context.Context, cluster string, namespaces []client.Object, crds *crdWatches) (_ plan, listed bool, _ error) {
+	labels, listed, err := hubfeed.ClusterLabels(ctx, c.hub, cluster)
+	if !listed {
+		return plan{}, false, err
+	}
+	view, err := Read(ctx, c.hub)
+	if err != nil {
+		return plan{}, false, err
+	}
+	lacksCRD := func(resource exports.Resource) bool { return crds.lacks(ctx, resource) }
+	return newPlan(view, labels, namespaces, lacksCRD), true, nil
+}

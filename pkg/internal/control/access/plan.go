@@ -1,0 +1,80 @@
+package access
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
+)
+
+// retry bounds the wait after a member's admin has added a missing right, which causes no event.
+const retry = 10 * time.Second
+
+// plan is what one member should have.
+type plan struct {
+	tenants []*v1alpha1.Tenant
+	sets    []apply.Set
+	// remarks holds, by tenant, what there is to say of its namespaces and resources.
+	remarks map[string][]apply.Result
+}
+
+func newPlan(view View, clusterLabels map[string]string, namespaces []client.Object, lacksCRD func(exports.Resource) bool) plan {
+	slices.SortFunc(namespaces, func(a, b client.Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	owners := map[string]string{}
+	for _, namespace := range namespaces {
+		owners[namespace.GetName()] = view.Rules.TenantOf(clusterLabels, namespace.GetName(), namespace.GetLabels())
+	}
+	p := plan{tenants: view.Tenants, remarks: map[string][]apply.Result{}}
+	for _, tenant := range view.Tenants {
+		scope, _ := tenancy.ScopeOf(tenant) // The Tenant's Ready condition reports the error.
+		if !scope.HasCluster(clusterLabels) {
+			continue
+		}
+		var own []string
+		for _, namespace := range namespaces {
+			switch name := namespace.GetName(); {
+			case !scope.HasNamespace(name, namespace.GetLabels()):
+			case owners[name] != tenant.Name:
+				p.remark(tenant, v1alpha1.StateError, "namespace %s belongs to the older Tenant %s", name, owners[name])
+			case namespace.GetDeletionTimestamp() == nil:
+				own = append(own, name)
+			}
+		}
+		for _, name := range tenant.Spec.Namespaces.Names {
+			if tenancy.IsOwnNamespace(name) {
+				p.remark(tenant, v1alpha1.StateError, "namespace %s is fleetgate's own, and cannot be a tenant's", name)
+			} else if _, exists := owners[name]; !exists {
+				p.remark(tenant, v1alpha1.StateReady, "namespace %s does not exist", name)
+			}
+		}
+		resources, _ := exports.Resolve(tenant, view.Catalog) // The Tenant's conditions report the problems.
+		for _, resource := range resources {
+			if lacksCRD(resource) {
+				p.remark(tenant, v1alpha1.StateReady, "the CRD %s of APIExport %s is not installed", resource.GroupResource, resource.Export)
+			}
+		}
+		p.sets = append(p.sets, apply.Set{Name: tenant.Name, Objects: objects(tenant.Name, own, resources), Timing: apply.Timing{Retry: retry}})
+	}
+	return p
+}
+
+func (p plan) remark(tenant *v1alpha1.Tenant, state v1alpha1.State, format string, args ...any) {
+	p.remarks[tenant.Name] = append(p.remarks[tenant.Name], apply.Result{State: state, Message: fmt.Sprintf(format, args...)})
+}
+
+func (p plan) states(results map[string]apply.Result) apply.States {
+	states := apply.States{}
+	for _, tenant := range p.tenants {
+		if result, found := results[tenant.Name]; found {
+			states.Put(tenant, append(slices.Clip(p.remarks[tenant.Name]), result)...)
+		}
+	}
+	return states
+}

@@ -1,0 +1,58 @@
+package apply
+
+import (
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+)
+
+// ref names an object in an inventory.
+type ref struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+func refOf(object client.Object) ref {
+	apiVersion, kind := object.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
+	return ref{APIVersion: apiVersion, Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+func (r ref) String() string {
+	if r.Namespace == "" {
+		return r.Kind + " " + r.Name
+	}
+	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// resource returns where the member serves an object. It needs no discovery, which could not be cancelled.
+func (a *Applier) resource(r ref) schema.GroupVersionResource {
+	kind := schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
+	if version := a.member.Version(kind.GroupKind()); version != "" {
+		return kinds.ByGroupKind(kind.GroupKind()).GroupResource().WithVersion(version)
+	}
+	plural, _ := meta.UnsafeGuessKindToResource(kind)
+	return plural
+}
+
+// bound names the role and the subjects of a binding. It waits for those of its Set, since they may be someone else's.
+func bound(object client.Object) (names []string) {
+	var role rbacv1.RoleRef
+	var subjects []rbacv1.Subject
+	switch binding := object.(type) {
+	case *rbacv1.RoleBinding:
+		role, subjects = binding.RoleRef, binding.Subjects
+	case *rbacv1.ClusterRoleBinding:
+		role, subjects = binding.RoleRef, binding.Subjects
+	default:
+		return nil
+	}
+	for _, subject := range subjects {
+		names = append(names, ref{Kind: subject.Kind, Namespace: subject.Namespace, Name: subject.Name}.String())
+	}
+	return append(names, ref{Kind: role.Kind, Namespace: object.GetNamespace(), Name: role.Name}.String())
+}

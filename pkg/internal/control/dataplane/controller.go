@@ -1,0 +1,153 @@
+package dataplane
+
+import (
+	"context"
+	"maps"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+	"fleetgate.dev/fleetgate/pkg/internal/control/hubfeed"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// Controller serves every member, once it is set up with the hub's manager.
+type Controller struct {
+	ControllerName string
+	// AgentImage is that of new proxies whose Dataplane names none.
+	AgentImage string
+	// Configs and Dataplanes get the states of those kinds.
+	Configs, Dataplanes *apply.Board
+
+	hub  client.Reader
+	feed *hubfeed.Feed
+}
+
+// SetupWithManager has the Controller read the hub from a manager's cache.
+func (c *Controller) SetupWithManager(mgr manager.Manager) error {
+	c.hub = mgr.GetCache()
+	c.feed = hubfeed.New(&v1alpha1.GatewayConfig{}, &v1alpha1.Dataplane{}, &corev1.Secret{}, &corev1.ConfigMap{})
+	return c.feed.AddTo(mgr)
+}
+
+// Feed is what a member's fan-in offers: see fanin.Feed.
+type Feed interface {
+	Outputs() <-chan reconciler.Output
+	IsPublished(*bundle.Bundle) bool
+	SetFault(proxy bundle.Proxy, source, message string)
+}
+
+// worker keeps one member.
+type worker struct {
+	*Controller
+	routing          Feed
+	member           *registry.Member
+	classes, proxies *apply.Applier
+	// output is also read by the Appliers' hooks.
+	output atomic.Pointer[reconciler.Output]
+
+	shapes map[bundle.Proxy]shape
+	plan   plan
+	faults map[bundle.Proxy]string
+}
+
+// Follow keeps one member in step with its reconciler's outputs until ctx ends. The caller must hold its Lease.
+func (c *Controller) Follow(ctx context.Context, member *registry.Member, routing Feed) {
+	w := &worker{Controller: c, member: member, routing: routing}
+	if err := w.run(ctx); err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot run the proxies")
+	}
+}
+
+func (w *worker) run(ctx context.Context) (err error) {
+	hubChanged, results := notify.NewSignal(), notify.NewSignal()
+	if w.classes, err = apply.New(ctx, w.member, apply.Options{Family: "class", Hooks: w.classHooks(), Changed: results.Raise}); err != nil {
+		return err
+	}
+	defer w.classes.Wait()
+	if w.proxies, err = apply.New(ctx, w.member, apply.Options{Family: "proxy", Hooks: w.proxyHooks(), Changed: results.Raise}); err != nil {
+		return err
+	}
+	defer w.proxies.Wait()
+	if !w.feed.Wait(ctx) {
+		return nil
+	}
+	w.feed.Subscribe(ctx, w.member.Name(), func(_, _ client.Object) { hubChanged.Raise() })
+
+	postConfigs, postDataplanes := w.Configs.Poster(ctx, w.member.Name()), w.Dataplanes.Poster(ctx, w.member.Name())
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-results:
+		case <-hubChanged:
+			w.replan(ctx)
+		case output := <-w.routing.Outputs():
+			if !w.observe(output) {
+				continue
+			}
+			w.replan(ctx)
+		}
+		classes, classesComplete := w.classes.Results()
+		proxies, proxiesComplete := w.proxies.Results()
+		w.showFaults(proxies)
+		if classesComplete && proxiesComplete {
+			configs, dataplanes := w.plan.states(classes, proxies)
+			postConfigs(configs)
+			postDataplanes(dataplanes)
+		}
+	}
+}
+
+// observe takes a new output, and reports whether it calls for a new plan. Most come from routes and endpoints, and do not.
+func (w *worker) observe(output reconciler.Output) bool {
+	first := w.output.Swap(&output) == nil
+	before := w.shapes
+	w.shapes = shapesOf(output, before, w.routing.IsPublished)
+	w.classes.Reconsider()
+	w.proxies.Reconsider()
+	return first || w.plan.awaitsUsers || !maps.EqualFunc(before, w.shapes, shape.equal)
+}
+
+func (w *worker) replan(ctx context.Context) {
+	if w.output.Load() == nil {
+		return
+	}
+	view, listed, err := readHub(ctx, w.hub, w.member.Name())
+	if err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot read the GatewayConfigs and Dataplanes")
+	}
+	if !listed {
+		return
+	}
+	w.plan = newPlan(view, w.shapes, w.cluster(), w.ControllerName)
+	w.classes.Want(w.plan.classes)
+	w.proxies.Want(w.plan.proxies)
+}
+
+// showFaults tells, in a Gateway's own status, why its objects are not applied. Its pods' readiness is told by their reports.
+func (w *worker) showFaults(results map[string]apply.Result) {
+	faults := map[bundle.Proxy]string{}
+	for proxy := range w.shapes {
+		result := results[proxy.String()]
+		if !result.Applied && (result.State == v1alpha1.StatePending || result.State == v1alpha1.StateError) {
+			faults[proxy] = result.Message
+		}
+	}
+	for _, either := range []map[bundle.Proxy]string{w.faults, faults} {
+		for proxy := range either {
+			if faults[proxy] != w.faults[proxy] {
+				w.routing.SetFault(proxy, "dataplane", faults[proxy])
+			}
+		}
+	}
+	w.faults = faults
+}

@@ -1,0 +1,149 @@
+package dataplane
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	appsv1apply "k8s.io/client-go/applyconfigurations/apps/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+)
+
+func (w *worker) classHooks() apply.Hooks {
+	return apply.Hooks{BeforeDelete: func(_ context.Context, pass *apply.Pass) error {
+		return stillUsed(w.cluster().users(pass.Set.Name))
+	}}
+}
+
+func (w *worker) proxyHooks() apply.Hooks {
+	return apply.Hooks{
+		AfterRead: w.afterRead, BeforeReconcile: w.ensureNamespace, AfterReconcile: w.pruneReports, BeforeDelete: w.keepServing,
+		Amend: keepReplicas,
+	}
+}
+
+// keepServing leaves a proxy that is no longer planned as it is, for as long as it has something to serve.
+func (w *worker) keepServing(_ context.Context, pass *apply.Pass) error {
+	proxy, member := proxyNamed(pass.Set.Name), w.cluster()
+	switch {
+	case pass.Wanted:
+		return nil
+	case proxy.Kind == bundle.IngressClass:
+		return stillUsed(member.ingresses(proxy.Name))
+	}
+	// Where the CRD has gone, so have the Gateways.
+	if gateway := member.gateway(proxy.Namespace, proxy.Name); gateway != nil && string(gateway.Spec.GatewayClassName) == pass.Stored[noteConfig] {
+		return stillUsed([]string{describe(proxy)})
+	}
+	return nil
+}
+
+func (w *worker) afterRead(_ context.Context, pass *apply.Pass) error {
+	if pass.Stored == nil && slices.ContainsFunc(pass.Set.Objects, isIdle) {
+		// A Gateway that has never had anything to serve is not worth a load balancer.
+		pass.Set.Delete = true
+		return nil
+	}
+	w.keepAgentImage(pass)
+	return nil
+}
+
+// keepAgentImage keeps the image that was last applied, so that an upgrade of fleetgate restarts no pod.
+func (w *worker) keepAgentImage(pass *apply.Pass) {
+	deployment := deploymentOf(pass)
+	if deployment == nil {
+		return
+	}
+	pod := &deployment.Spec.Template.Spec
+	image := cmp.Or(pod.Containers[0].Image, pass.Stored[noteAgentImage], w.AgentImage)
+	pod.InitContainers[0].Image, pod.Containers[0].Image, pass.Set.Notes[noteAgentImage] = image, image, image
+}
+
+// keepReplicas goes on applying replicas that a Dataplane has given up, until an autoscaler takes them: to stop would
+// reset them to 1. It must judge the very version that is updated, or it could undo the autoscaler's first write.
+func keepReplicas(request, live *unstructured.Unstructured, fieldManager string) error {
+	if _, set, _ := unstructured.NestedInt64(request.Object, "spec", "replicas"); set || request.GetKind() != "Deployment" {
+		return nil
+	}
+	var deployment appsv1.Deployment
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &deployment); err != nil {
+		return err
+	}
+	owned, err := appsv1apply.ExtractDeployment(&deployment, fieldManager)
+	if err != nil || owned.Spec == nil || owned.Spec.Replicas == nil {
+		return err
+	}
+	return unstructured.SetNestedField(request.Object, int64(*owned.Spec.Replicas), "spec", "replicas")
+}
+
+// ensureNamespace makes that of an IngressClass's proxy. It is in no Set, since others may put things in it.
+func (w *worker) ensureNamespace(ctx context.Context, pass *apply.Pass) error {
+	name := deploymentOf(pass).Namespace
+	if proxyNamed(pass.Set.Name).Kind != bundle.IngressClass || w.member.Informer(kinds.Namespace.GroupKind()).Get("", name) != nil {
+		return nil
+	}
+	if err := w.member.GetClient().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); client.IgnoreAlreadyExists(err) != nil {
+		return fmt.Errorf("create Namespace %s: %w", name, err)
+	}
+	return nil
+}
+
+// pruneReports removes the keys of the pods that ended without removing their own.
+func (w *worker) pruneReports(ctx context.Context, pass *apply.Pass) error {
+	deployment, live := deploymentOf(pass), w.member.GetAPIReader()
+	var reports corev1.ConfigMap
+	key := client.ObjectKey{Namespace: deployment.Namespace, Name: naming.Report(proxyNamed(pass.Set.Name))}
+	if err := live.Get(ctx, key, &reports); err != nil || len(reports.Data) == 0 {
+		return client.IgnoreNotFound(err)
+	}
+	// Pods are listed second, so that the pod of every key that was read is in the list unless it is gone.
+	var pods corev1.PodList
+	if err := live.List(ctx, &pods, client.InNamespace(key.Namespace), client.MatchingLabels{v1alpha1.ProxyLabel: deployment.Name}); err != nil {
+		return fmt.Errorf("list the pods of Deployment %s: %w", client.ObjectKeyFromObject(deployment), err)
+	}
+	gone := map[string]*string{}
+	for name := range reports.Data {
+		if !slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return pod.Name == name }) {
+			gone[name] = nil
+		}
+	}
+	patch, err := json.Marshal(map[string]map[string]*string{"data": gone})
+	if err != nil || len(gone) == 0 {
+		return err
+	}
+	return client.IgnoreNotFound(w.member.GetClient().Patch(ctx, &reports, client.RawPatch(types.MergePatchType, patch)))
+}
+
+// deploymentOf returns nil for a Set that has no objects.
+func deploymentOf(pass *apply.Pass) *appsv1.Deployment {
+	for _, object := range pass.Set.Objects {
+		if deployment, ok := object.(*appsv1.Deployment); ok {
+			return deployment
+		}
+	}
+	return nil
+}
+
+// proxyNamed undoes bundle.Proxy's String, which names a proxy's Set.
+func proxyNamed(set string) bundle.Proxy {
+	_, rest, _ := strings.Cut(set, "/")
+	if namespace, name, namespaced := strings.Cut(rest, "/"); namespaced {
+		return bundle.Proxy{Kind: bundle.Gateway, Namespace: namespace, Name: name}
+	}
+	return bundle.Proxy{Kind: bundle.IngressClass, Name: rest}
+}

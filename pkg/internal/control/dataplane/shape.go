@@ -1,0 +1,129 @@
+package dataplane
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// shape is all that a proxy's objects take from the reconciler. No route changes it, but for those of UDP.
+type shape struct {
+	placement reconciler.Placement
+	// generation stands for the Gateway's spec.
+	generation int64
+	ports      []port
+	// configs names the files that each need a dwara.
+	configs []string
+	// udp changes with what the UDP listeners do, since dwara reads that only when it starts.
+	udp string
+
+	source *bundle.Bundle
+}
+
+type port struct {
+	number   int32
+	protocol corev1.Protocol
+}
+
+func (s shape) equal(other shape) bool {
+	return s.placement == other.placement && s.generation == other.generation && s.udp == other.udp &&
+		slices.Equal(s.ports, other.ports) && slices.Equal(s.configs, other.configs)
+}
+
+// shapesOf reuses the earlier shapes of the bundles that have not changed.
+func shapesOf(output reconciler.Output, earlier map[bundle.Proxy]shape, isPublished func(*bundle.Bundle) bool) map[bundle.Proxy]shape {
+	shapes := make(map[bundle.Proxy]shape, len(earlier))
+	for b := range output.Bundles() {
+		before, seen := earlier[b.Proxy()]
+		next := before
+		if before.source != b {
+			next = shapeOf(b)
+		}
+		if seen && next.udp != before.udp && !isPublished(b) {
+			// New pods would start on the stored config, and keep its UDP routes for good.
+			next.udp, next.source = before.udp, nil
+		}
+		next.placement = output.Placement(b.Proxy())
+		shapes[b.Proxy()] = next
+	}
+	return shapes
+}
+
+func shapeOf(b *bundle.Bundle) shape {
+	s := shape{generation: b.Generation(), configs: []string{"http.yaml"}, source: b}
+	var listeners []record.Listener
+	if found, _ := b.Records().Get(record.ListenersKey); found != nil && found.Listeners != nil {
+		listeners = found.Listeners.Items
+	}
+	udpPorts := map[string]int32{}
+	for _, listener := range listeners {
+		open, number := port{listener.Port, corev1.ProtocolTCP}, strconv.Itoa(int(listener.Port))
+		if listener.Protocol == record.UDP {
+			open.protocol = corev1.ProtocolUDP
+		}
+		s.ports = append(s.ports, open)
+		switch {
+		case listener.Closed:
+		case listener.Protocol == record.TCP:
+			s.configs = append(s.configs, number+".yaml")
+		case listener.Protocol == record.UDP:
+			s.configs = append(s.configs, number+"-udp.yaml")
+			udpPorts[listener.Name] = listener.Port
+		}
+	}
+	slices.SortFunc(s.ports, func(a, b port) int {
+		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.protocol, b.protocol))
+	})
+	slices.Sort(s.configs[1:])
+	s.ports, s.configs = slices.Compact(s.ports), slices.Compact(s.configs)
+	if len(udpPorts) > 0 {
+		s.udp = udpDigest(b.Records(), udpPorts)
+	}
+	return s
+}
+
+func udpDigest(records record.Set, ports map[string]int32) string {
+	type target struct {
+		Port      int32
+		Route     string
+		Backend   record.Backend
+		Addresses []record.Address
+	}
+	var targets []target
+	for key, found := range records.All() {
+		if found.Route == nil || found.Route.Source.Kind != "UDPRoute" {
+			continue
+		}
+		for _, rule := range found.Route.Rules {
+			for _, scope := range rule.Scopes {
+				for _, backend := range rule.Backends {
+					targets = append(targets, target{ports[scope.Listener], key, backend, addresses(records, backend)})
+				}
+			}
+		}
+	}
+	return digest(targets)
+}
+
+func addresses(records record.Set, backend record.Backend) []record.Address {
+	if found, _ := records.Get(backend.Endpoints); found != nil && found.Endpoints != nil {
+		return found.Endpoints.Addresses
+	}
+	return nil
+}
+
+// digest takes plain data, which always encodes.
+func digest(value any) string {
+	encoded, _ := json.Marshal(value)
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,104 @@
+// Package hub holds one controller for each kind on the hub. They are the only writers of those kinds' status.
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/control/hubfeed"
+	"fleetgate.dev/fleetgate/pkg/internal/control/ownership"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// leaseName differs from that of a member's Lease, since a hub can be its own member.
+const leaseName = "fleetgate-hub"
+
+// Base is what the hub's controllers share. Those that act for the whole fleet run on one replica at a time, under
+// one Lease on the hub. Losing that Lease stops only them, which is why the manager's own leader election is off.
+type Base struct {
+	Manager  manager.Manager
+	Registry *registry.Registry
+	Owner    *ownership.Owner
+	// ReadAll, set before the manager starts, connects to every member and not only to this replica's share.
+	ReadAll bool
+
+	replicas *ownership.Replicas
+	lease    *ownership.Lease
+	writers  []func(context.Context)
+	elected  notify.List[struct{}]
+}
+
+// NewBase adds the campaign for the hub-wide Lease to the hub's manager.
+func NewBase(mgr manager.Manager, members *registry.Registry, owner *ownership.Owner, replicas *ownership.Replicas) (*Base, error) {
+	lease, err := ownership.NewLease(mgr, ownership.LeaseOptions{Name: leaseName, Identity: owner.Identity(), Replicas: replicas})
+	if err != nil {
+		return nil, err
+	}
+	b := &Base{Manager: mgr, Registry: members, Owner: owner, replicas: replicas, lease: lease}
+	b.OnLead(func(context.Context) { b.elected.Send(struct{}{}) })
+	return b, mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		lease.Run(ctx, b.writers...)
+		return nil
+	}))
+}
+
+// OnLead registers a writer, before the manager starts. It runs in each term of the hub-wide Lease.
+func (b *Base) OnLead(write func(ctx context.Context)) { b.writers = append(b.writers, write) }
+
+// PauseUntilRead keeps this replica from the Leases of members that it knows without the hub, until the hub has been
+// read. It could not publish before then, and a held Lease tells agents that their endpoints are fresh.
+func (b *Base) PauseUntilRead(members []string) error {
+	pause := func(paused bool) {
+		for _, name := range members {
+			b.Owner.Pause(name, paused)
+		}
+	}
+	pause(true)
+	feed := hubfeed.New()
+	return errors.Join(feed.AddTo(b.Manager), b.Manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		pause(!feed.Wait(ctx))
+		return nil
+	})))
+}
+
+// Complete builds a controller that reconciles only under the hub-wide Lease. Each term starts with all the objects of
+// list's kind.
+func (b *Base) Complete(controller *builder.Builder, list client.ObjectList, reconciler reconcile.Reconciler) error {
+	onElection := source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		b.elected.Add(ctx, func(struct{}) {
+			if err := b.enqueueAll(ctx, list.DeepCopyObject().(client.ObjectList), queue); err != nil && ctx.Err() == nil {
+				b.Manager.GetLogger().Error(err, "Cannot start the term on the hub")
+			}
+		})
+		return nil
+	})
+	return controller.WatchesRawSource(onElection).Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		ctx, done, held := b.lease.Hold(ctx)
+		defer done()
+		if !held {
+			return reconcile.Result{}, nil
+		}
+		return reconciler.Reconcile(ctx, request)
+	}))
+}
+
+func (b *Base) enqueueAll(ctx context.Context, list client.ObjectList, queue workqueue.TypedInterface[reconcile.Request]) error {
+	if err := b.Manager.GetCache().List(ctx, list); err != nil {
+		return fmt.Errorf("list %T: %w", list, err)
+	}
+	return meta.EachListItem(list, func(item runtime.Object) error {
+		queue.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(item.(client.Object))})
+		return nil
+	})
+}

@@ -1,0 +1,167 @@
+package hub
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/control/membership"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// recountInterval, with jitter, is how often object counts are refreshed and a token's age is checked.
+const recountInterval = 15 * time.Second
+
+// MemberOptions configures the MemberCluster controller.
+type MemberOptions struct {
+	// AllowedCommands are those that a kubeconfig on the hub may run.
+	AllowedCommands []string
+	// Static names the members that were given on the command line.
+	Static []string
+}
+
+// memberClusters feeds the registry from MemberClusters. It runs on every replica, and each writes the status of its share.
+type memberClusters struct {
+	*Base
+	options MemberOptions
+	client  client.Client
+	events  events.EventRecorder
+	shares  *shares
+
+	digests  sync.Map // by member: the SHA-256 of the kubeconfig that the registry has
+	renewals sync.Map // by member: a renewal that is under way
+}
+
+// AddMemberClusters adds the MemberCluster controller.
+func (b *Base) AddMemberClusters(options MemberOptions) error {
+	c := &memberClusters{
+		Base: b, options: options, client: b.Manager.GetClient(), events: b.Manager.GetEventRecorder("fleetgate"), shares: newShares(b),
+	}
+	if err := b.Manager.Add(c.shares); err != nil {
+		return err
+	}
+	return builder.ControllerManagedBy(b.Manager).
+		For(&v1alpha1.MemberCluster{}, builder.WithPredicates(c.shares.observer(), predicate.GenerationChangedPredicate{})).
+		Watches(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(c.usersOfSecret)).
+		WatchesRawSource(source.Func(c.watchMembers)).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 4}).
+		Complete(c)
+}
+
+func (c *memberClusters) watchMembers(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	enqueue := func(name string) { queue.Add(reconcile.Request{NamespacedName: client.ObjectKey{Name: name}}) }
+	c.Registry.Notify(ctx, enqueue)
+	c.Owner.Notify(ctx, enqueue)
+	c.shares.changes.Add(ctx, enqueue)
+	return nil
+}
+
+func (c *memberClusters) usersOfSecret(_ context.Context, secret client.Object) []reconcile.Request {
+	var requests []reconcile.Request
+	for _, name := range c.shares.usersOfSecret(secret.GetName()) {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Name: name}})
+	}
+	return requests
+}
+
+func (c *memberClusters) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	member := &v1alpha1.MemberCluster{}
+	err := c.client.Get(ctx, request.NamespacedName, member)
+	if client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, err
+	}
+	mine, assigned := c.shares.isMine(request.Name)
+	if err != nil || !member.DeletionTimestamp.IsZero() || !assigned || !mine && !c.ReadAll {
+		c.disconnect(request.Name)
+		return reconcile.Result{}, nil
+	}
+
+	secret, fault := c.connect(ctx, member, mine)
+	if !mine {
+		return reconcile.Result{}, nil
+	}
+	if secret != nil && membership.RenewalDue(secret, time.Now()) {
+		c.renew(member, secret)
+	}
+	if err := c.writeStatus(ctx, member, fault); err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: wait.Jitter(recountInterval, 1)}, nil
+}
+
+// credentialFault is why a MemberCluster yields no credential.
+type credentialFault struct{ reason, message string }
+
+// connect hands a member's credential to the registry. With a fault, the registry keeps the one that it has.
+func (c *memberClusters) connect(ctx context.Context, member *v1alpha1.MemberCluster, mine bool) (*corev1.Secret, *credentialFault) {
+	if slices.Contains(c.options.Static, member.Name) {
+		return nil, &credentialFault{reasonNameTaken, fmt.Sprintf("serve was started with --member %s; remove that flag or this object", member.Name)}
+	}
+	c.Owner.Pause(member.Name, !mine || member.Spec.Suspend)
+	if !member.Spec.Local {
+		return c.connectBySecret(ctx, member)
+	}
+	if known, _ := c.digests.Swap(member.Name, hubItself{}); known != (hubItself{}) {
+		c.Registry.Set(member.Name, c.Manager.GetConfig())
+	}
+	return nil, nil
+}
+
+// hubItself takes the place of a digest for a local member.
+type hubItself struct{}
+
+func (c *memberClusters) connectBySecret(ctx context.Context, member *v1alpha1.MemberCluster) (*corev1.Secret, *credentialFault) {
+	ref := member.Spec.KubeconfigSecretRef
+	key := client.ObjectKey{Namespace: v1alpha1.SystemNamespace, Name: ref.Name}
+	fault := func(reason string, err error) *credentialFault {
+		message := fmt.Sprintf("Secret %s: %v", key, err)
+		if c.Registry.Member(member.Name) != nil {
+			message += "; the previous credential stays in use until serve restarts"
+		}
+		return &credentialFault{reason, message}
+	}
+	secret := &corev1.Secret{}
+	if err := c.client.Get(ctx, key, secret); err != nil {
+		return nil, fault("SecretNotFound", err)
+	}
+	kubeconfig, err := membership.Kubeconfig(secret, ref.Key)
+	if err != nil {
+		return nil, fault("InvalidKubeconfig", err)
+	}
+	digest := sha256.Sum256(kubeconfig)
+	if known, _ := c.digests.Load(member.Name); known == digest {
+		return secret, nil
+	}
+	config, err := registry.ParseKubeconfig(kubeconfig, c.options.AllowedCommands)
+	if err != nil {
+		return nil, fault("InvalidKubeconfig", err)
+	}
+	c.digests.Store(member.Name, digest)
+	c.Registry.Set(member.Name, config)
+	return secret, nil
+}
+
+func (c *memberClusters) disconnect(name string) {
+	if slices.Contains(c.options.Static, name) {
+		return
+	}
+	c.digests.Delete(name)
+	c.Registry.Remove(name)
+	c.Owner.Forget(name)
+}

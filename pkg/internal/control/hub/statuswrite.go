@@ -1,0 +1,86 @@
+package hub
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+)
+
+func holding(condition, message string) metav1.Condition {
+	return metav1.Condition{Type: condition, Status: metav1.ConditionTrue, Reason: condition, Message: message}
+}
+
+func failing(condition, reason string, messages ...string) metav1.Condition {
+	return metav1.Condition{Type: condition, Status: metav1.ConditionFalse, Reason: reason, Message: apply.Join(messages, "; ")}
+}
+
+func putConditions(into *[]metav1.Condition, generation int64, conditions ...metav1.Condition) {
+	for _, condition := range conditions {
+		condition.ObservedGeneration = generation
+		meta.SetStatusCondition(into, condition)
+	}
+}
+
+// saveStatus writes a status that has changed.
+func saveStatus(ctx context.Context, hub client.Client, before, after client.Object) error {
+	if equality.Semantic.DeepEqual(before, after) {
+		return nil
+	}
+	return ignoreOvertaken(hub.Status().Update(ctx, after))
+}
+
+// ignoreOvertaken drops the errors that mean that the object has changed, since that change brings another reconcile.
+func ignoreOvertaken(err error) error {
+	if apierrors.IsConflict(err) {
+		return nil
+	}
+	return client.IgnoreNotFound(err)
+}
+
+// everyObject returns a request for each object of a list's kind.
+func (b *Base) everyObject(ctx context.Context, example client.ObjectList) (requests []reconcile.Request) {
+	list := example.DeepCopyObject().(client.ObjectList)
+	err := b.Manager.GetCache().List(ctx, list, client.UnsafeDisableDeepCopy)
+	if err == nil {
+		err = meta.EachListItem(list, func(item runtime.Object) error {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(item.(client.Object))})
+			return nil
+		})
+	}
+	if err != nil && ctx.Err() == nil {
+		b.Manager.GetLogger().Error(err, "Cannot list the hub's objects")
+	}
+	return requests
+}
+
+// toEvery reconciles all the objects of a list's kind at each event.
+func (b *Base) toEvery(list client.ObjectList) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request { return b.everyObject(ctx, list) })
+}
+
+// fromBoard reconciles the objects whose state in a member has changed.
+func (b *Base) fromBoard(board *apply.Board, list client.ObjectList) source.Source {
+	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		board.Watch(ctx, func(name string) {
+			if name != "" {
+				queue.Add(reconcile.Request{NamespacedName: client.ObjectKey{Name: name}})
+				return
+			}
+			for _, request := range b.everyObject(ctx, list) {
+				queue.Add(request)
+			}
+		})
+		return nil
+	})
+}

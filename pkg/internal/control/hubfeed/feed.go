@@ -1,0 +1,162 @@
+// Package hubfeed passes the hub's objects on to the workers of the members.
+//
+// One Feed serves any number of workers with one handler for each kind. A MemberCluster goes to its own member's
+// workers only, so a join wakes nobody else.
+package hubfeed
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+)
+
+// Handler is told of a change to more than an object's status. old is nil for a new object, and current for a deleted
+// one. It must not block.
+type Handler func(old, current client.Object)
+
+// Feed follows MemberClusters and some other kinds. What it has read stays if the hub goes away.
+type Feed struct {
+	kinds  []client.Object
+	synced chan struct{}
+
+	mu          sync.Mutex
+	shared      map[objectKey]client.Object
+	members     map[string]client.Object
+	subscribers map[*subscriber]bool
+}
+
+type objectKey struct {
+	kind reflect.Type
+	name client.ObjectKey
+}
+
+type subscriber struct {
+	cluster string
+	handle  Handler
+}
+
+// New returns a Feed of MemberClusters and of the examples' kinds. It reads nothing until it is added to a manager.
+func New(examples ...client.Object) *Feed {
+	return &Feed{
+		kinds: append([]client.Object{&v1alpha1.MemberCluster{}}, examples...), synced: make(chan struct{}),
+		shared: map[objectKey]client.Object{}, members: map[string]client.Object{}, subscribers: map[*subscriber]bool{},
+	}
+}
+
+// AddTo has the hub's manager start the watches, trying for as long as the hub is away or lacks a kind.
+func (f *Feed) AddTo(mgr manager.Manager) error {
+	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		return f.start(log.IntoContext(ctx, mgr.GetLogger()), mgr.GetCache())
+	}))
+}
+
+func (f *Feed) start(ctx context.Context, hub cache.Informers) error {
+	var synced []toolscache.InformerSynced
+	for _, kind := range f.kinds {
+		registration, err := f.watch(ctx, hub, kind)
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		synced = append(synced, registration.HasSynced)
+	}
+	if toolscache.WaitForCacheSync(ctx.Done(), synced...) {
+		close(f.synced)
+	}
+	return nil
+}
+
+// Wait returns true once every kind has been listed, or false if ctx ends first. Until then, an empty cache must not be
+// taken for an empty hub.
+func (f *Feed) Wait(ctx context.Context) bool {
+	select {
+	case <-f.synced:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Subscribe hands over each object that concerns a cluster, and then their changes until ctx ends.
+func (f *Feed) Subscribe(ctx context.Context, cluster string, handle Handler) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, object := range f.shared {
+		handle(nil, object)
+	}
+	if member := f.members[cluster]; member != nil {
+		handle(nil, member)
+	}
+	added := &subscriber{cluster, handle}
+	f.subscribers[added] = true
+	context.AfterFunc(ctx, func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		delete(f.subscribers, added)
+	})
+}
+
+func (f *Feed) watch(ctx context.Context, hub cache.Informers, kind client.Object) (toolscache.ResourceEventHandlerRegistration, error) {
+	var informer cache.Informer
+	if err := wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (_ bool, err error) {
+		if informer, err = hub.GetInformer(ctx, kind, cache.BlockUntilSynced(false)); err != nil {
+			log.FromContext(ctx).Error(err, "Nothing is written to the members until the hub has been read once")
+		}
+		return err == nil, nil
+	}); err != nil {
+		return nil, err
+	}
+	return informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    func(object any) { f.note(nil, object.(client.Object)) },
+		UpdateFunc: func(old, current any) { f.note(old.(client.Object), current.(client.Object)) },
+		DeleteFunc: func(object any) {
+			if tombstone, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
+				object = tombstone.Obj
+			}
+			f.note(object.(client.Object), nil)
+		},
+	})
+}
+
+func (f *Feed) note(old, current client.Object) {
+	// Secrets and ConfigMaps have no generation.
+	if kinds.OnlyStatusChanged(old, current) && current.GetGeneration() != 0 {
+		return
+	}
+	object := current
+	if current == nil {
+		object = old
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, isMember := object.(*v1alpha1.MemberCluster)
+	switch key := (objectKey{reflect.TypeOf(object), client.ObjectKeyFromObject(object)}); {
+	case isMember && current == nil:
+		// The cluster is about to be let go, and must not be served without its labels in the meantime.
+		delete(f.members, object.GetName())
+		return
+	case isMember:
+		f.members[object.GetName()] = current
+	case current == nil:
+		delete(f.shared, key)
+	default:
+		f.shared[key] = current
+	}
+	for subscriber := range f.subscribers {
+		if !isMember || subscriber.cluster == object.GetName() {
+			subscriber.handle(old, current)
+		}
+	}
+}

@@ -1,0 +1,217 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// entry is the stored bundle of one proxy.
+type entry struct {
+	options *SecretsOptions
+	proxy   bundle.Proxy
+	head    string
+	turn    turn
+
+	// trusted says that layout and inUse were right when we last read or wrote.
+	trusted   bool
+	layout    stored.Layout
+	placement reconciler.Placement
+
+	// mu guards the maps against Observe.
+	mu sync.Mutex
+	// seen has the resourceVersion that the watch last gave for each Secret with one of the proxy's names, or "" for
+	// one that only we know of.
+	seen map[types.NamespacedName]string
+	// inUse has the head and the shards that it names, as we last read or wrote them.
+	inUse map[types.NamespacedName]*metav1.ObjectMeta
+}
+
+func (e *entry) key(name string) types.NamespacedName {
+	return types.NamespacedName{Namespace: e.placement.Namespace, Name: name}
+}
+
+func (e *entry) observe(secret metav1.Object, deleted bool) (stale bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	key := types.NamespacedName{Namespace: secret.GetNamespace(), Name: secret.GetName()}
+	known := e.inUse[key]
+	if deleted {
+		delete(e.seen, key)
+		return true // Even if it was not in use: that may be the end of a clash.
+	}
+	e.seen[key] = secret.GetResourceVersion()
+	return known == nil || known.ResourceVersion != secret.GetResourceVersion()
+}
+
+// refresh reads the stored bundle, unless it is as we left it.
+func (e *entry) refresh(ctx context.Context, placement reconciler.Placement) error {
+	e.trusted = e.trusted && placement.Namespace == e.placement.Namespace && placement.UID == e.placement.UID
+	// A version that differs from ours may be a late echo of an earlier write, so the API server decides.
+	for key, version := range e.doubtful() {
+		if !e.trusted {
+			break
+		}
+		secret, err := e.get(ctx, key)
+		if err != nil {
+			return err
+		}
+		e.trusted = secret != nil && secret.ResourceVersion == version
+	}
+	if e.trusted {
+		return nil
+	}
+	e.forget()
+	e.placement = placement
+	return e.load(ctx)
+}
+
+func (e *entry) doubtful() map[types.NamespacedName]string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	versions := map[types.NamespacedName]string{}
+	for key, known := range e.inUse {
+		if e.seen[key] != known.ResourceVersion {
+			versions[key] = known.ResourceVersion
+		}
+	}
+	return versions
+}
+
+func (e *entry) load(ctx context.Context) error {
+	marked := true
+	read := func(name string) ([]byte, error) {
+		secret, err := e.get(ctx, e.key(name))
+		if secret == nil || secret.Type != secrets.Type {
+			return nil, err
+		}
+		marked = marked && !e.mark(secret.ObjectMeta.DeepCopy())
+		e.use(secret.ObjectMeta)
+		return secret.Data[secrets.DataKey], nil
+	}
+	head, err := read(e.head)
+	if err != nil {
+		return err
+	}
+	if e.layout, err = stored.Resume(head, func(shard string) ([]byte, error) { return read(secrets.ShardName(e.head, shard)) }); err != nil {
+		return err
+	}
+	if !marked {
+		e.layout = e.layout.Distrusted()
+	}
+	e.trusted = true
+	return nil
+}
+
+func (e *entry) write(ctx context.Context, update stored.Update) error {
+	if update.Head == nil {
+		e.layout = update.Layout
+		return nil
+	}
+	// A write that fails may still have happened.
+	e.trusted = false
+	if err := e.checkHead(ctx, update); err != nil {
+		return err
+	}
+	for _, shard := range slices.Sorted(maps.Keys(update.Shards)) {
+		if err := e.put(ctx, secrets.ShardName(e.head, shard), update.Shards[shard]); err != nil {
+			return err
+		}
+	}
+	if err := e.put(ctx, e.head, update.Head); err != nil {
+		return err
+	}
+	e.trusted, e.layout = true, update.Layout
+	shards := e.layout.Shards()
+	e.release(func(name string) bool {
+		return name != e.head && !slices.Contains(shards, strings.TrimPrefix(name, e.head+"-"))
+	})
+	return nil
+}
+
+// checkHead finds a clash over the head's name before any shard is written in vain.
+func (e *entry) checkHead(ctx context.Context, update stored.Update) error {
+	if len(update.Shards) == 0 || e.known(e.head) != nil {
+		return nil
+	}
+	secret, err := e.get(ctx, e.key(e.head))
+	if secret != nil && secret.Type != secrets.Type {
+		return &ClashError{Secret: e.key(e.head)}
+	}
+	return err
+}
+
+// sweep deletes the proxy's Secrets that are not in use. A head sorts first, so none outlives its shards.
+func (e *entry) sweep(ctx context.Context) error {
+	for _, key := range e.strays() {
+		if err := e.remove(ctx, key); err != nil {
+			return fmt.Errorf("delete Secret %s of %s: %w", key, e.proxy, err)
+		}
+		e.mu.Lock()
+		delete(e.seen, key)
+		e.mu.Unlock()
+	}
+	return nil
+}
+
+func (e *entry) strays() []types.NamespacedName {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var strays []types.NamespacedName
+	for key := range e.seen {
+		if e.inUse[key] == nil {
+			strays = append(strays, key)
+		}
+	}
+	slices.SortFunc(strays, func(a, b types.NamespacedName) int { return strings.Compare(a.Name, b.Name) })
+	return strays
+}
+
+func (e *entry) known(name string) *metav1.ObjectMeta {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.inUse[e.key(name)]
+}
+
+func (e *entry) use(meta metav1.ObjectMeta) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	meta.ManagedFields = nil
+	e.inUse[e.key(meta.Name)] = &meta
+}
+
+// release leaves the Secrets that are no longer needed to sweep, whether or not the watch has shown them yet.
+func (e *entry) release(unneeded func(name string) bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for key := range e.inUse {
+		if unneeded(key.Name) {
+			delete(e.inUse, key)
+			if _, found := e.seen[key]; !found {
+				e.seen[key] = ""
+			}
+		}
+	}
+}
+
+func (e *entry) forget() {
+	e.trusted, e.layout = false, stored.Layout{}
+	e.release(func(string) bool { return true })
+}
+
+func (e *entry) isEmpty() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return len(e.seen) == 0
+}

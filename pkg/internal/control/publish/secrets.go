@@ -1,0 +1,150 @@
+// Package publish stores bundles, as Secrets in a member or as rendered files.
+package publish
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// SecretsOptions configure a Secrets.
+type SecretsOptions struct {
+	// Reader must ask the API server, not a cache.
+	Reader client.Reader
+	Writer client.Writer
+	// BytesPerSecond caps what all the member's bundles write together, after a burst of 16 seconds' worth.
+	// Zero means DefaultBytesPerSecond.
+	BytesPerSecond int
+	// Wrote, if set, is told the size of each part that was written.
+	Wrote func(bytes int)
+	// Clock defaults to the real one.
+	Clock clock.PassiveClock
+}
+
+// Secrets publishes the bundles of one member. It learns what is stored from Observe, which must be given all the
+// member's Secrets before any other call, and then each change.
+//
+// Its methods may be called at once, but Publish and Delete not for the same proxy.
+type Secrets struct {
+	options  SecretsOptions
+	throttle throttle
+
+	mu sync.Mutex
+	// entries are by the name of the head.
+	entries map[string]*entry
+}
+
+// NewSecrets returns a publisher that knows of no Secret yet.
+func NewSecrets(options SecretsOptions) *Secrets {
+	return &Secrets{options: options, throttle: newThrottle(options.BytesPerSecond, options.Clock), entries: map[string]*entry{}}
+}
+
+// ClashError says that a Secret which is not ours has a name that a bundle needs.
+type ClashError struct{ Secret types.NamespacedName }
+
+func (e *ClashError) Error() string {
+	return fmt.Sprintf("Secret %s has a name that the bundle needs, but is not fleetgate's; rename or delete it", e.Secret)
+}
+
+// Publish makes the stored bundle equal to b, and writes nothing if it is. It is cheap to call again with the same
+// bundle. Besides the API server's errors, it returns a *ThrottledError or wraps a *ClashError.
+func (s *Secrets) Publish(ctx context.Context, b *bundle.Bundle, placement reconciler.Placement) error {
+	e := s.entry(b.Proxy())
+	if err := s.throttle.check(&e.turn); err != nil {
+		return err
+	}
+	if err := e.refresh(ctx, placement); err != nil {
+		return fmt.Errorf("read the bundle of %s: %w", e.proxy, err)
+	}
+	update, err := e.layout.Update(b)
+	if err != nil {
+		return fmt.Errorf("store the bundle of %s: %w", e.proxy, err)
+	}
+	if err := s.throttle.admit(&e.turn, update.Bytes()); err != nil {
+		return err
+	}
+	if err := e.write(ctx, update); err != nil {
+		return fmt.Errorf("store the bundle of %s: %w", e.proxy, err)
+	}
+	return e.sweep(ctx)
+}
+
+// Delete removes every Secret of a proxy's bundle.
+func (s *Secrets) Delete(ctx context.Context, proxy bundle.Proxy) error {
+	e := s.entry(proxy)
+	e.forget()
+	if err := e.sweep(ctx); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e.isEmpty() {
+		delete(s.entries, e.head)
+	}
+	return nil
+}
+
+// Stored returns the proxies that may have Secrets in the member.
+func (s *Secrets) Stored(context.Context) ([]bundle.Proxy, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var proxies []bundle.Proxy
+	for _, e := range s.entries {
+		proxies = append(proxies, e.proxy)
+	}
+	return sortProxies(proxies), nil
+}
+
+// Observe notes the metadata of any Secret of the member, and never blocks on the network. If the Secret may not be as
+// we left it, Observe returns the proxy to call Publish or Delete for.
+func (s *Secrets) Observe(secret metav1.Object, deleted bool) (_ bundle.Proxy, stale bool) {
+	head, named := secrets.HeadOf(secret.GetName())
+	if !named {
+		return bundle.Proxy{}, false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.entries[head]
+	if e == nil {
+		proxy, ours := secrets.ProxyOf(secret)
+		if !ours || deleted {
+			return bundle.Proxy{}, false
+		}
+		e = s.add(proxy)
+	}
+	return e.proxy, e.observe(secret, deleted)
+}
+
+func (s *Secrets) entry(proxy bundle.Proxy) *entry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e := s.entries[secrets.HeadName(proxy)]; e != nil {
+		return e
+	}
+	return s.add(proxy)
+}
+
+func (s *Secrets) add(proxy bundle.Proxy) *entry {
+	e := &entry{
+		options: &s.options, proxy: proxy, head: secrets.HeadName(proxy),
+		seen: map[types.NamespacedName]string{}, inUse: map[types.NamespacedName]*metav1.ObjectMeta{},
+	}
+	s.entries[e.head] = e
+	return e
+}
+
+func sortProxies(proxies []bundle.Proxy) []bundle.Proxy {
+	slices.SortFunc(proxies, func(a, b bundle.Proxy) int { return strings.Compare(a.String(), b.String()) })
+	return proxies
+}

@@ -1,0 +1,161 @@
+package status
+
+import (
+	"context"
+	"maps"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+const workers = 4
+
+// Cluster is what a Writer needs of a member.
+type Cluster interface {
+	// Cached returns an object from the cache, or nil.
+	Cached(kind *kinds.Kind, namespace, name string) kinds.Object
+	// UpdateStatus stores an object's status if its resourceVersion is current, and returns the new one. It must not
+	// change the object.
+	UpdateStatus(ctx context.Context, object kinds.Object, fieldManager string) (string, error)
+	// Announce makes sure that there is an Event for a notice.
+	Announce(ctx context.Context, object kinds.Object, notice reconciler.Notice) error
+}
+
+// Writer keeps the status of one cluster's objects in line with the latest Output. It is safe for concurrent use.
+type Writer struct {
+	cluster    Cluster
+	controller string
+	metrics    Metrics
+	queue      workqueue.TypedRateLimitingInterface[key]
+	started    chan struct{}
+	start      func()
+	noting     sync.Mutex
+
+	mu          sync.Mutex
+	output      reconciler.Output
+	unpublished map[bundle.Proxy]reconciler.Output
+	// waiting are the objects whose status describes a bundle that is not published yet.
+	waiting map[key]struct{}
+	memos   map[key]memo
+}
+
+// memo is what the cache cannot tell of an object. Most objects have none, most of the time.
+type memo struct {
+	// want was written over the resourceVersion before, which gave the resourceVersion after.
+	want          *reconciler.Status
+	before, after string
+	// announced is the status whose notices have their Events.
+	announced *reconciler.Status
+}
+
+// NewWriter returns a Writer that has no Output yet. The caller must Run it.
+func NewWriter(cluster Cluster, controllerName string, metrics Metrics) *Writer {
+	started := make(chan struct{})
+	return &Writer{
+		cluster: cluster, controller: controllerName, metrics: metrics, queue: newQueue(),
+		started: started, start: sync.OnceFunc(func() { close(started) }),
+		waiting: map[key]struct{}{}, memos: map[key]memo{},
+	}
+}
+
+// Observe notes that an object was added to the cache, changed or deleted. It never blocks.
+func (w *Writer) Observe(kind *kinds.Kind, namespace, name string) {
+	if Writes(kind) {
+		w.queue.Add(key{kind, namespace, name})
+	}
+}
+
+// Update gives the Writer an Output of a fully synced cluster. For each proxy whose bundle is not published yet,
+// unpublished holds the last Output in which it was. A status of that proxy which has changed since then waits.
+func (w *Writer) Update(output reconciler.Output, unpublished map[bundle.Proxy]reconciler.Output) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for ref := range output.ChangedStatuses(w.output) {
+		w.Observe(kindNamed(ref.Kind), ref.Namespace, ref.Name)
+	}
+	if !maps.Equal(unpublished, w.unpublished) {
+		for waiting := range w.waiting {
+			w.queue.Add(waiting)
+		}
+		clear(w.waiting)
+	}
+	w.output, w.unpublished = output, unpublished
+	w.noteBacklog()
+	w.start()
+}
+
+// Run writes until the context ends, and returns once no write is in flight.
+func (w *Writer) Run(ctx context.Context) {
+	context.AfterFunc(ctx, w.queue.ShutDown)
+	select {
+	case <-w.started:
+	case <-ctx.Done():
+		return
+	}
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(func() {
+			for w.next(ctx) {
+			}
+		})
+	}
+	group.Wait()
+}
+
+func (w *Writer) next(ctx context.Context) bool {
+	k, stopped := w.queue.Get()
+	if stopped || ctx.Err() != nil {
+		return false
+	}
+	defer w.queue.Done(k)
+	w.noteBacklog()
+	switch err := w.sync(ctx, k); {
+	case err == nil || ctx.Err() != nil:
+		w.queue.Forget(k)
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+		w.queue.AddRateLimited(k) // The cache is about to catch up.
+	default:
+		w.metrics.Errors.Inc()
+		log.FromContext(ctx).Error(err, "Cannot write status", "object", k.ref().String())
+		w.queue.AddRateLimited(k)
+	}
+	return true
+}
+
+// lookUp returns what is known of an object, and false if its status has to wait for a publication.
+func (w *Writer) lookUp(k key) (reconciler.Output, memo, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if want := w.output.Status(k.ref()); want != nil {
+		for _, proxy := range want.Proxies {
+			if published, behind := w.unpublished[proxy]; behind && published.Status(k.ref()) != want {
+				w.waiting[k] = struct{}{}
+				return w.output, memo{}, false
+			}
+		}
+	}
+	return w.output, w.memos[k], true
+}
+
+func (w *Writer) remember(k key, known memo) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if known == (memo{}) {
+		delete(w.memos, k)
+	} else {
+		w.memos[k] = known
+	}
+}
+
+// noteBacklog reads and sets under one lock, or a worker's stale length could be the last to be set.
+func (w *Writer) noteBacklog() {
+	w.noting.Lock()
+	defer w.noting.Unlock()
+	w.metrics.Backlog.Set(float64(w.queue.Len()))
+}

@@ -1,0 +1,128 @@
+package overview
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/kubernetes"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// snapshot is a member's routing objects, and their translation. Only that tells which objects are ours before they
+// have a status, and what is wrong with an Ingress, which has no conditions and whose Events expire.
+type snapshot struct {
+	controllerName string
+	objects        map[reconciler.ObjectRef]kinds.Object
+	output         reconciler.Output
+}
+
+func (h *Hub) readMember(ctx context.Context, client kubernetes.Interface, cluster *v1alpha1.MemberCluster, options reconciler.Options) (*snapshot, error) {
+	live := &snapshot{controllerName: options.ControllerName, objects: map[reconciler.ObjectRef]kinds.Object{}}
+	for _, kind := range kinds.All() {
+		if err := live.list(ctx, client, kind); err != nil {
+			return nil, fmt.Errorf("list %s: %w", kind.Resource, err)
+		}
+	}
+	published, err := secrets.ReadAll(ctx, client.CoreV1())
+	if err != nil {
+		return nil, err
+	}
+	options.FrontDoor = len(published) > 0 && !slices.ContainsFunc(published, isDirect)
+	core := reconciler.New(options)
+	core.Upsert(cluster)
+	for i := range h.tenants.Items {
+		core.Upsert(&h.tenants.Items[i])
+	}
+	for i := range h.configs.Items {
+		core.Upsert(&h.configs.Items[i])
+	}
+	for _, object := range live.objects {
+		core.Upsert(object)
+	}
+	return live, live.translate(ctx, client, core)
+}
+
+// isDirect gives serve's --mode away, wherever that matters.
+func isDirect(published *bundle.Bundle) bool {
+	stored, _ := published.Records().Get(record.ListenersKey)
+	return stored != nil && !stored.Listeners.FrontDoor
+}
+
+// list leaves out endpoints, which no refusal depends on, and the kinds of which only some objects are needed.
+func (s *snapshot) list(ctx context.Context, client kubernetes.Interface, kind *kinds.Kind) error {
+	if kind.MetadataOnly || kind == kinds.EndpointSlice {
+		return nil
+	}
+	root := "/apis/" + kind.Group
+	if kind.Group == "" {
+		root = "/api"
+	}
+	for _, version := range kind.Versions {
+		response := client.Discovery().RESTClient().Get().AbsPath(root, version, kind.Resource).SetHeader("Accept", runtime.ContentTypeJSON).Do(ctx)
+		if err := response.Error(); apierrors.IsNotFound(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		body, _ := response.Raw()
+		list := kind.NewList()
+		if err := json.Unmarshal(body, list); err != nil {
+			return err
+		}
+		return meta.EachListItem(list, func(item runtime.Object) error {
+			object := item.(kinds.Object)
+			s.objects[reconciler.ObjectRef{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName()}] = object
+			return nil
+		})
+	}
+	return nil
+}
+
+// translate fetches the Secrets and ConfigMaps that the translation asks for, until it asks for no more.
+func (s *snapshot) translate(ctx context.Context, client kubernetes.Interface, core *reconciler.Reconciler) error {
+	for fetched := true; fetched; {
+		output, err := core.Reconcile()
+		if err != nil {
+			return err
+		}
+		fetched = false
+		for reference, read := range output.ChangedReferences(s.output) {
+			if !read {
+				continue
+			}
+			if object, err := fetch(ctx, client, reference); err == nil {
+				core.Upsert(object)
+				fetched = true
+			} else if !apierrors.IsNotFound(err) {
+				return err
+			}
+		}
+		s.output = output
+	}
+	return nil
+}
+
+func fetch(ctx context.Context, client kubernetes.Interface, reference reconciler.ObjectRef) (runtime.Object, error) {
+	// A route may refer to a name that no object can have, and the client refuses to ask for some of those.
+	if len(validation.IsDNS1123Subdomain(reference.Name)) > 0 {
+		return nil, apierrors.NewNotFound(schema.GroupResource{}, reference.Name)
+	}
+	if reference.Kind == kinds.Secret.Name {
+		return client.CoreV1().Secrets(reference.Namespace).Get(ctx, reference.Name, metav1.GetOptions{})
+	}
+	return client.CoreV1().ConfigMaps(reference.Namespace).Get(ctx, reference.Name, metav1.GetOptions{})
+}

@@ -1,0 +1,102 @@
+package translate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/terminal"
+	"fleetgate.dev/fleetgate/pkg/internal/control/status"
+	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	// Refused is for something of ours that is not served.
+	Refused Severity = "refused"
+	// Warning is for something that is served with a difference.
+	Warning Severity = "warning"
+	// Skipped is for something that is not ours.
+	Skipped Severity = "skipped"
+)
+
+// Finding tells of input that is not served as it was written.
+type Finding struct {
+	Severity Severity
+	// Place and Object are zero for a finding about many objects.
+	Place   manifest.Place
+	Object  manifest.ID
+	Message string
+}
+
+// String returns one line that is safe to show on a terminal.
+func (f Finding) String() string {
+	parts := []string{string(f.Severity), f.Place.String(), f.Object.String(), f.Message}
+	return terminal.Line(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+}
+
+// Findings accounts for every object of the input that is not simply served, in the order of the input.
+func (c Cluster) Findings() []Finding {
+	var findings []Finding
+	for _, object := range c.Objects {
+		id := manifest.IDOf(object)
+		place, _ := c.Place(id)
+		result := c.Output.Status(reconciler.ObjectRef(id))
+		if kind := kinds.Of(object); status.Writes(kind) && !concernsUs(result) {
+			findings = append(findings, Finding{Skipped, place, id, c.whyNotOurs(kind)})
+		} else if result != nil {
+			for _, notice := range result.Notices {
+				findings = append(findings, Finding{severityOf(notice), place, id, notice.Message})
+			}
+		}
+	}
+	var unread []string
+	for _, kind := range slices.Sorted(maps.Keys(c.Skipped)) {
+		unread = append(unread, fmt.Sprintf("%d %s", c.Skipped[kind], kind))
+	}
+	if len(unread) > 0 {
+		findings = append(findings, Finding{Severity: Skipped, Message: "kinds that routing does not read: " + strings.Join(unread, ", ")})
+	}
+	return findings
+}
+
+func severityOf(notice reconciler.Notice) Severity {
+	if notice.Refused {
+		return Refused
+	}
+	return Warning
+}
+
+func concernsUs(result *reconciler.Status) bool {
+	switch {
+	case result == nil:
+		return false
+	case len(result.Notices) > 0:
+		return true
+	case result.Route != nil:
+		return len(result.Route.Parents) > 0
+	case result.Policy != nil:
+		return len(result.Policy.Ancestors) > 0
+	}
+	return true
+}
+
+func (c Cluster) whyNotOurs(kind *kinds.Kind) string {
+	switch kind {
+	case kinds.GatewayClass:
+		return "its controllerName is not " + c.controllerName
+	case kinds.Gateway:
+		return "the input has no GatewayClass of its class with controllerName " + c.controllerName
+	case kinds.Ingress:
+		return "the input has no IngressClass with controller " + c.controllerName + " that is its class, adopts its class or is the default"
+	case kinds.BackendTLSPolicy:
+		return "no route that fleetgate serves uses its targets"
+	}
+	return "the input has no parent of it that fleetgate serves"
+}

@@ -1,0 +1,27 @@
+package translate
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+)
+
+// impliedNamespaces returns the Namespaces that must exist for the objects to, with the label that each one has.
+func impliedNamespaces(objects []kinds.Object) []kinds.Object {
+	known := map[string]bool{"": true}
+	for _, object := range objects {
+		if is[*corev1.Namespace](object) {
+			known[object.GetName()] = true
+		}
+	}
+	var implied []kinds.Object
+	for _, object := range objects {
+		if name := object.GetNamespace(); !known[name] {
+			known[name] = true
+			namespace := &corev1.Namespace{}
+			namespace.Name, namespace.Labels = name, map[string]string{corev1.LabelMetadataName: name}
+			implied = append(implied, namespace)
+		}
+	}
+	return implied
+}

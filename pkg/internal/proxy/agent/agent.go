@@ -1,0 +1,162 @@
+// Package agent runs beside dwara, and keeps it serving the newest bundle that it will take.
+//
+// The watchers of the bundle and the Lease only note what they saw. One loop turns that into a revision (files, and a
+// plan for the front door), hands it over, and asks dwara whether it is live. The loop's conclusions go into a standing,
+// which the probes, the metrics and the report read.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/kubernetes"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/proxy/frontdoor"
+)
+
+// Options configure an agent.
+type Options struct {
+	// Client reaches the member cluster. Namespace holds the bundle of Proxy, and its report.
+	Client    kubernetes.Interface
+	Proxy     bundle.Proxy
+	Namespace string
+	// PodName is the key to report under. Without one, the agent does not report.
+	PodName string
+
+	// Dir is where the files go. MountPath is where dwara sees them, if that is elsewhere.
+	Dir, MountPath string
+	// Configs names the files that this pod runs a dwara for. Empty means all that the bundle has.
+	Configs []string
+
+	// Door configures the front door. The agent sets its Listen, Dwara and Log.
+	Door frontdoor.Options
+	// BindAddress is the IP address of the front door's ports. Empty means all.
+	BindAddress string
+	// HealthAddress and MetricsAddress are where those servers listen. "0" turns one off.
+	HealthAddress, MetricsAddress string
+
+	// StaleAfter is how long pod addresses are trusted without word that they are fresh.
+	StaleAfter time.Duration
+	// ConfirmTimeout is how long dwara has to take a config, before that counts as rejected.
+	ConfirmTimeout time.Duration
+	// DrainDelay is how long a stopping agent still takes connections. It then waits DrainTimeout for them to end.
+	DrainDelay, DrainTimeout time.Duration
+
+	Log *slog.Logger
+}
+
+type agent struct {
+	Options
+	archive  *archive
+	builder  *builder
+	dwara    *prober
+	door     *frontdoor.Door
+	news     *cell[news]
+	standing *cell[standing]
+}
+
+func newAgent(options Options) (*agent, error) {
+	dir, configsFound, err := openDirectory(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	options.Dir = dir
+	options.Door.Log, options.Door.Dwara = options.Log, loopback(doorplan.DwaraPort)
+	options.Door.Listen = func(port int32) (net.Listener, error) {
+		return net.Listen("tcp", net.JoinHostPort(options.BindAddress, strconv.Itoa(int(port))))
+	}
+	return &agent{
+		Options:  options,
+		archive:  &archive{dir: filepath.Join(dir, archiveFolder)},
+		builder:  newBuilder(cmp.Or(options.MountPath, dir), options.Configs, configsFound),
+		dwara:    newProber(new(net.Dialer).DialContext),
+		door:     frontdoor.New(options.Door),
+		news:     newCell(news{}),
+		standing: newCell(standing{unready: errNoBundle}),
+	}, nil
+}
+
+// Run serves until ctx ends, and then drains.
+func Run(ctx context.Context, options Options) error {
+	a, err := newAgent(options)
+	if err != nil {
+		return err
+	}
+	stopServers, err := a.startServers()
+	if err != nil {
+		return err
+	}
+	defer stopServers()
+
+	// The work outlasts ctx, because requests still arrive during the drain delay.
+	working, stopWorking := context.WithCancel(context.WithoutCancel(ctx))
+	var workers sync.WaitGroup
+	lease := a.newLeaseWatcher(ctx)
+	workers.Go(func() { lease.run(working) })
+	workers.Go(func() { a.watchBundle(working) })
+	workers.Go(func() { a.newLoop().run(working) })
+	if a.PodName != "" {
+		workers.Go(func() { a.keepReporting(ctx) })
+	}
+
+	<-ctx.Done()
+	a.awaitDeregistration()
+	stopWorking()
+	workers.Wait()
+	a.drain()
+	return nil
+}
+
+// awaitDeregistration serves on for a moment, since load balancers learn late that a pod is stopping.
+func (a *agent) awaitDeregistration() {
+	a.standing.update(func(s *standing) { s.stopping = true })
+	if a.standing.get().serving != nil {
+		a.Log.Info("Stopping", "delay", a.DrainDelay.String())
+		time.Sleep(a.DrainDelay)
+	}
+}
+
+func (a *agent) drain() {
+	ctx, cancel := context.WithTimeout(context.Background(), a.DrainTimeout)
+	defer cancel()
+	a.door.Shutdown(ctx)
+	a.dwara.client.CloseIdleConnections()
+}
+
+// Prepare writes the files that dwara needs in order to start, waiting for a usable bundle if Dir holds none.
+func Prepare(ctx context.Context, options Options) error {
+	a, err := newAgent(options)
+	if err != nil {
+		return err
+	}
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a.newLeaseWatcher(ctx)
+	watching.Go(func() { a.watchBundle(ctx) })
+
+	for candidate := a.loadSaved(); ; {
+		heard, changed := a.news.watch()
+		if candidate = cmp.Or(heard.bundle, candidate); candidate != nil {
+			next, err := a.builder.build(candidate, heard.leaseStale)
+			if err == nil {
+				return cmp.Or(next.writeTo(a.Dir), a.archive.save(candidate.Bundle))
+			}
+			a.Log.Error("The bundle is unusable; waiting for another", "err", err)
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"fleetgate.dev/fleetgate/pkg/internal/contract/folder"
+)
+
+var configName = regexp.MustCompile(`^(http|[1-9][0-9]*(-udp)?)\.yaml$`)
+
+// IsConfigName reports whether a bundle can have a config of that name.
+func IsConfigName(name string) bool { return configName.MatchString(name) }
+
+// openDirectory makes the folder that the agent shares with dwara, and lists the configs that are already there.
+func openDirectory(dir string) (absolute string, configs []string, err error) {
+	if absolute, err = filepath.Abs(dir); err == nil {
+		err = os.MkdirAll(absolute, 0o755)
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("make the config directory: %w", err)
+	}
+	entries, err := os.ReadDir(absolute)
+	if err != nil {
+		return "", nil, fmt.Errorf("read the config directory: %w", err)
+	}
+	for _, entry := range entries {
+		if IsConfigName(entry.Name()) {
+			configs = append(configs, entry.Name())
+		}
+	}
+	return absolute, configs, nil
+}
+
+// writeTo writes by rename, the one way that dwara both notices and never sees half of.
+func (r *revision) writeTo(dir string) error {
+	files := maps.Clone(r.assets)
+	for _, target := range slices.Concat(r.processes, r.idle) {
+		files[target.file] = target.content
+	}
+	err := folder.Write(dir, files)
+	if pathError, named := errors.AsType[*fs.PathError](err); named {
+		err = pathError.Err // Its path is a random one, and would make each report differ.
+	}
+	if err != nil {
+		return fmt.Errorf("write to %s: %w", dir, err)
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+)
+
+const (
+	// watchLifetime bounds how long a watch that has gone silent can hide a change.
+	watchLifetime = time.Minute
+	watchRetry    = time.Second
+)
+
+// bundleWatcher watches the head Secret by name, which is all that the agent's Role allows.
+type bundleWatcher struct {
+	*agent
+	reader *secrets.Reader
+	// failingSince is zero while the last read worked.
+	failingSince time.Time
+}
+
+func (a *agent) watchBundle(ctx context.Context) {
+	w := &bundleWatcher{agent: a, reader: secrets.NewReader(a.Client.CoreV1().Secrets(a.Namespace), a.Proxy)}
+	wait.JitterUntilWithContext(ctx, func(ctx context.Context) {
+		if err := w.follow(ctx); err != nil && ctx.Err() == nil {
+			w.noteFailure(err)
+		}
+	}, watchRetry, 1, false)
+}
+
+// follow starts from the present each time, and so does not depend on resource versions that a restore could undo.
+func (w *bundleWatcher) follow(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, watchLifetime+probeTimeout)
+	defer cancel()
+	current, err := w.reader.Read(ctx)
+	if err != nil {
+		return err
+	}
+	w.noteBundle(current)
+
+	events, err := w.Client.CoreV1().Secrets(w.Namespace).Watch(ctx, metav1.ListOptions{
+		FieldSelector:  fields.OneTermEqualSelector("metadata.name", secrets.HeadName(w.Proxy)).String(),
+		TimeoutSeconds: new(int64(watchLifetime.Seconds())),
+	})
+	if err != nil {
+		return err
+	}
+	defer events.Stop()
+	for event := range events.ResultChan() {
+		head, isSecret := event.Object.(*corev1.Secret)
+		if !isSecret || event.Type == watch.Deleted {
+			return nil
+		}
+		if current, err = w.reader.ReadFrom(ctx, head); err != nil {
+			return err
+		}
+		w.noteBundle(current)
+	}
+	return nil
+}
+
+func (w *bundleWatcher) noteBundle(current *bundle.Bundle) {
+	w.failingSince = time.Time{}
+	w.news.update(func(n *news) {
+		if n.fault = nil; n.bundle == nil || n.bundle.Bundle != current {
+			n.bundle = &arrival{Bundle: current, at: time.Now()}
+		}
+	})
+}
+
+// noteFailure tells a fault of the bundle from one of the way to it, which says nothing about the bundle.
+func (w *bundleWatcher) noteFailure(err error) {
+	if w.failingSince.IsZero() {
+		w.failingSince = time.Now()
+		w.Log.Warn("Cannot follow the bundle; trying again", "err", err)
+	}
+	_, fromServer := errors.AsType[*apierrors.StatusError](err)
+	_, fromNetwork := errors.AsType[net.Error](err)
+	switch {
+	case apierrors.IsNotFound(err):
+		err = fmt.Errorf("no bundle is published for %s: Secret %s/%s does not exist", w.Proxy, w.Namespace, secrets.HeadName(w.Proxy))
+	case apierrors.IsForbidden(err) && time.Since(w.failingSince) >= w.StaleAfter:
+		// An API server that is starting forbids everything for a moment.
+	case fromServer || fromNetwork:
+		return
+	}
+	w.news.update(func(n *news) {
+		if !sameText(n.fault, err) {
+			n.fault = err
+		}
+	})
+}

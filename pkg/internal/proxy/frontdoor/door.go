@@ -1,0 +1,127 @@
+// Package frontdoor owns the HTTP and TLS ports of a proxy, in front of a dwara on loopback.
+//
+// It ends TLS, picks the listener, stamps the request as a doorplan.Plan says and hands it over. It knows no HTTP rule
+// and no backend. A connection outlives changes of the plan: each request is judged by the plan of its moment.
+package frontdoor
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+)
+
+// Options configure a Door. Listen and Dwara are required.
+type Options struct {
+	// Listen opens a port of the plan.
+	Listen func(port int32) (net.Listener, error)
+	// Dwara is where requests go, over HTTP/1.1 and h2c.
+	Dwara netip.AddrPort
+
+	// TrustedProxies are the peers whose forwarding headers are believed.
+	TrustedProxies []netip.Prefix
+	// ProxyProtocol requires a PROXY header on the connections of TrustedProxies, or on all if there are none.
+	ProxyProtocol bool
+
+	// HeaderTimeout limits each of the PROXY header, the TLS handshake and a request's headers. The default is 10 s.
+	HeaderTimeout time.Duration
+	// StallTimeout limits a client's silence in a request body, and its pause in reading. The default is 60 s.
+	StallTimeout time.Duration
+	// IdleTimeout closes connections that carry no request. The default is 10 min, longer than load balancers keep theirs.
+	IdleTimeout time.Duration
+
+	// Log takes faults. AccessLog, if set, takes a line per request and per TLSRoute connection.
+	Log, AccessLog *slog.Logger
+}
+
+// Door serves the ports of the plan that it was last told to follow.
+type Door struct {
+	options Options
+	current atomic.Pointer[state]
+	// handshakes holds the session ticket keys, which so survive a change of plan.
+	handshakes *tls.Config
+	forwarder  *forwarder
+	metrics    *metrics
+	running    sync.WaitGroup
+
+	mutex sync.Mutex
+	ports map[int32]*port
+	conns map[*conn]struct{}
+}
+
+// New returns a Door with no port open.
+func New(options Options) *Door {
+	options.HeaderTimeout = cmp.Or(options.HeaderTimeout, 10*time.Second)
+	options.StallTimeout = cmp.Or(options.StallTimeout, time.Minute)
+	options.IdleTimeout = cmp.Or(options.IdleTimeout, 10*time.Minute)
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	door := &Door{options: options, metrics: newMetrics(), ports: map[int32]*port{}, conns: map[*conn]struct{}{}}
+	door.current.Store(&state{Plan: &doorplan.Plan{}})
+	door.handshakes = &tls.Config{GetConfigForClient: door.configForClient}
+	door.forwarder = newForwarder(options)
+	return door
+}
+
+// Follow makes plan the current one, and opens and closes ports to match. A port that fails to open is in the error and
+// holds up no other; the next call tries it again. Follow must not be called during or after Shutdown.
+func (d *Door) Follow(plan *doorplan.Plan) error {
+	d.current.Store(newState(plan, d.current.Load(), d.options.Log))
+
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for number, open := range d.ports {
+		if wanted := plan.Port(number); wanted == nil || wanted.TLS != open.tls {
+			open.close()
+			delete(d.ports, number)
+		}
+	}
+	var faults []error
+	for _, wanted := range plan.Ports {
+		if d.ports[wanted.Number] != nil {
+			continue
+		}
+		listener, err := d.options.Listen(wanted.Number)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("open port %d: %w", wanted.Number, err))
+			continue
+		}
+		d.ports[wanted.Number] = d.serve(wanted, listener)
+	}
+	return errors.Join(faults...)
+}
+
+// Shutdown closes the ports and waits for requests, WebSockets and streams to end. When ctx ends, it cuts the rest.
+func (d *Door) Shutdown(ctx context.Context) {
+	d.closePorts()
+	defer context.AfterFunc(ctx, d.cutConnections)()
+	d.running.Wait()
+	d.forwarder.closeIdleConnections()
+}
+
+func (d *Door) closePorts() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for _, open := range d.ports {
+		open.close()
+	}
+	clear(d.ports)
+}
+
+func (d *Door) cutConnections() {
+	d.mutex.Lock()
+	conns := maps.Clone(d.conns)
+	d.mutex.Unlock()
+	for conn := range conns {
+		_ = conn.Close()
+	}
+}

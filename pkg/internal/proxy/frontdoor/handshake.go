@@ -1,0 +1,100 @@
+package frontdoor
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+)
+
+var errPassthrough = errors.New("the backend answers this handshake")
+
+// helloCapture keeps the first bytes of a connection, in case a backend is to see them.
+type helloCapture struct {
+	bytes       []byte
+	passthrough bool
+	// unrouted connections are closed without a TLS alert, as the Gateway API expects of TLS listeners.
+	unrouted bool
+}
+
+// greeting is what the ClientHello decided.
+type greeting struct {
+	client     *conn
+	serverName string
+	// stream is valid if the connection belongs to a TLSRoute.
+	stream netip.AddrPort
+}
+
+type greetingKey struct{}
+
+// greetTLS lets crypto/tls read the ClientHello, whoever is to answer it, so that we need no parser of our own.
+func (p *port) greetTLS(client *conn) {
+	greeted, capture := &greeting{client: client}, &helloCapture{}
+	client.hello = capture
+	secure := tls.Server(client, p.door.handshakes)
+	_ = client.SetReadDeadline(time.Now().Add(p.door.options.HeaderTimeout))
+	err := secure.HandshakeContext(context.WithValue(context.Background(), greetingKey{}, greeted))
+	_ = client.SetReadDeadline(time.Time{})
+
+	switch {
+	case capture.passthrough:
+		client.hello = nil
+		p.relay(greeted, client, capture.bytes)
+	case err != nil:
+		p.turnAway(client, "handshake", err)
+	case greeted.stream.IsValid():
+		p.relay(greeted, secure, nil)
+	default:
+		p.queue.offer(secure)
+	}
+}
+
+// configForClient picks the listener by server name, and sets the handshake up as that listener asks.
+func (d *Door) configForClient(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+	greeted, current := hello.Context().Value(greetingKey{}).(*greeting), d.current.Load()
+	greeted.serverName = hello.ServerName
+	var listener *doorplan.Listener
+	if port := current.Port(greeted.client.port.number); port != nil && port.TLS {
+		listener = port.Listener(hello.ServerName)
+	}
+	if listener == nil || listener.Closed {
+		greeted.client.hello.unrouted = true
+		return nil, fmt.Errorf("no listener takes the server name %q", hello.ServerName)
+	}
+	if listener.Protocol != record.HTTPS {
+		var routed bool
+		if greeted.stream, routed = current.Stream(listener, hello.ServerName); !routed {
+			greeted.client.hello.unrouted = true
+			return nil, fmt.Errorf("no TLSRoute with a backend takes the server name %q", hello.ServerName)
+		}
+	}
+	if listener.Protocol == record.TLSPassthrough {
+		greeted.client.hello.passthrough = true
+		return nil, errPassthrough
+	}
+	greeted.client.hello = nil
+	return current.terminating(listener, hello)
+}
+
+func (s *state) terminating(listener *doorplan.Listener, hello *tls.ClientHelloInfo) (*tls.Config, error) {
+	certificate := s.certificate(listener, hello)
+	if certificate == nil {
+		return nil, fmt.Errorf("listener %s has no certificate for %q", listener.Name, hello.ServerName)
+	}
+	config := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: []tls.Certificate{*certificate}}
+	if listener.Protocol == record.HTTPS {
+		config.NextProtos = []string{"h2", "http/1.1"}
+	}
+	if listener.ClientCAs != "" {
+		config.ClientCAs, config.ClientAuth = s.clientAuthorities(listener), tls.RequireAndVerifyClientCert
+		if listener.ClientOptional {
+			config.ClientAuth = tls.RequestClientCert
+		}
+	}
+	return config, nil
+}
