@@ -977,8 +977,8 @@ spec:
                     type: object
                 type: object
               agent:
-                description: Agent configures the container that owns the HTTP and
-                  TLS ports and writes dwara's configs.
+                description: Agent configures the container that owns the ports, and
+                  runs the built-in engine or writes dwara's configs.
                 properties:
                   args:
                     description: Args are further flags of "fleetgate agent", such
@@ -1157,7 +1157,8 @@ spec:
                       rule: self.all(e, e.name != 'DWARA_CONFIG' && e.name != 'DWARA_BIND')
                   image:
                     description: Image is fleetgate's image. If unset, a new proxy
-                      gets that of the running release, and keeps it.
+                      gets that of the running release, and keeps it until it changes
+                      engine.
                     pattern: ^\S+$
                     type: string
                   imagePullPolicy:
@@ -1592,7 +1593,8 @@ spec:
                     that fleetgate writes
                   rule: self.all(e, e.name != 'DWARA_CONFIG' && e.name != 'DWARA_BIND')
               image:
-                description: Image is dwara's image.
+                description: Image is dwara's image. If unset, the agent serves the
+                  traffic itself, with the built-in engine.
                 pattern: ^\S+$
                 type: string
               imagePullPolicy:
@@ -2427,8 +2429,6 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
-            required:
-            - image
             type: object
           status:
             description: DataplaneStatus says how far a Dataplane's proxies have come.
@@ -2536,8 +2536,6 @@ spec:
                 format: int64
                 type: integer
             type: object
-        required:
-        - spec
         type: object
     served: true
     storage: true

@@ -20,7 +20,7 @@ type Dataplane struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// +required
+	// +optional
 	Spec DataplaneSpec `json:"spec"`
 	// +optional
 	Status DataplaneStatus `json:"status,omitzero"`
@@ -29,15 +29,16 @@ type Dataplane struct {
 // DataplaneSpec describes the objects of each proxy. The Secrets and ConfigMaps that it names lie in the hub's
 // fleetgate-system; the named keys are copied beside each proxy.
 type DataplaneSpec struct {
-	// Image is dwara's image.
+	// Image is dwara's image. If unset, the agent serves the traffic itself, with the built-in engine.
 	// +kubebuilder:validation:Pattern=`^\S+$`
-	// +required
-	Image string `json:"image"`
+	// +optional
+	Image string `json:"image,omitempty"`
 
-	// ContainerSettings apply to each dwara container.
+	// ContainerSettings apply to each dwara container. With the built-in engine, only Resources counts: it is the
+	// default for the agent.
 	ContainerSettings `json:",inline"`
 
-	// Agent configures the container that owns the HTTP and TLS ports and writes dwara's configs.
+	// Agent configures the container that owns the ports, and runs the built-in engine or writes dwara's configs.
 	// +optional
 	Agent AgentSettings `json:"agent,omitzero"`
 
@@ -97,7 +98,7 @@ type PullSecretRef struct {
 
 // AgentSettings configures the agent's container.
 type AgentSettings struct {
-	// Image is fleetgate's image. If unset, a new proxy gets that of the running release, and keeps it.
+	// Image is fleetgate's image. If unset, a new proxy gets that of the running release, and keeps it until it changes engine.
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	// +optional
 	Image string `json:"image,omitempty"`

@@ -1,10 +1,11 @@
-// Package bundle holds all that the dwara of one proxy needs, and renders it to dwara's files.
+// Package bundle holds all that the engine of one proxy needs, and renders it to files.
 package bundle
 
 import (
 	"path"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // ProxyKind is the kind of object that a proxy stands for.
@@ -35,6 +36,7 @@ func (p Proxy) String() string {
 type Bundle struct {
 	proxy   Proxy
 	records record.Set
+	standby *Bundle
 }
 
 // New makes a bundle of records. It is for fleetgate's own packages; others get bundles from a reconciler.
@@ -49,11 +51,18 @@ func (b *Bundle) Proxy() Proxy { return b.proxy }
 func (b *Bundle) Records() record.Set { return b.records }
 
 // Generation returns the generation of the Gateway that the bundle was made from, or 0 for an IngressClass.
-func (b *Bundle) Generation() int64 { return b.listeners().Generation }
+func (b *Bundle) Generation() int64 { return record.ListenersOf(b.records).Generation }
 
-func (b *Bundle) listeners() *record.Listeners {
-	if found, _ := b.records.Get(record.ListenersKey); found != nil && found.Listeners != nil {
-		return found.Listeners
+// Mode returns what serves the bundle, for fleetgate's own packages.
+func (b *Bundle) Mode() table.Mode { return record.ListenersOf(b.records).Mode() }
+
+// Standby returns the bundle for the other engine while the proxy changes engine, and else nil.
+func (b *Bundle) Standby() *Bundle { return b.standby }
+
+// WithStandby returns the bundle with a Standby of these records, if there are any. It is for fleetgate's own packages.
+func (b *Bundle) WithStandby(records record.Set) *Bundle {
+	if records.Len() == 0 {
+		return b
 	}
-	return &record.Listeners{}
+	return &Bundle{proxy: b.proxy, records: b.records, standby: New(b.proxy, records)}
 }

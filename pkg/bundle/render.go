@@ -8,6 +8,8 @@ import (
 	"fleetgate.dev/fleetgate/pkg/bundle/internal/render"
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // DefaultMountPath is where dwara finds a bundle's files, unless RenderOptions says otherwise.
@@ -21,18 +23,25 @@ type RenderOptions struct {
 	ClusterIPs bool
 }
 
-// Rendered is a bundle as dwara's files. Routes may share the values that they point to.
+// Rendered is a bundle as files. Routes may share the values that they point to.
 type Rendered struct {
 	// Configs holds the config of each dwara process by file name, such as "80.yaml", "53-udp.yaml" or "http.yaml".
 	Configs map[string]*dwara.Config
 	// Certificates holds the files that the configs name, such as "certs/0123abcd.crt". A name never changes its content.
 	Certificates map[string][]byte
+	// RouteTable is set in place of both for the built-in engine, which reads no file. It is YAML for people to read,
+	// without the certificates, and Files names it "builtin.yaml".
+	RouteTable []byte
 
 	plan *doorplan.Plan
 }
 
 // Render returns the bundle's files. Equal bundles give equal bytes. It fails only for a damaged bundle.
 func (b *Bundle) Render(options RenderOptions) (*Rendered, error) {
+	if b.Mode() == table.Builtin {
+		text, err := render.RouteTable(b.records)
+		return &Rendered{RouteTable: text}, err
+	}
 	result, err := render.Render(b.records, cmp.Or(options.MountPath, DefaultMountPath), options.ClusterIPs)
 	if err != nil {
 		return nil, fmt.Errorf("render %s: %w", b.proxy, err)
@@ -44,6 +53,9 @@ func (b *Bundle) Render(options RenderOptions) (*Rendered, error) {
 func (r *Rendered) Files() (map[string][]byte, error) {
 	files := make(map[string][]byte, len(r.Certificates)+len(r.Configs))
 	maps.Copy(files, r.Certificates)
+	if r.RouteTable != nil {
+		files[record.RouteTableFile] = r.RouteTable
+	}
 	for name, config := range r.Configs {
 		if err := config.Validate(); err != nil {
 			return nil, fmt.Errorf("dwara would reject %s: %w", name, err)

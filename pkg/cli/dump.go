@@ -17,6 +17,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
 	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 type dumpOptions struct {
@@ -112,6 +113,9 @@ func (o *dumpOptions) print(out io.Writer, name string, bundles []*bundle.Bundle
 		if err != nil {
 			faults = append(faults, fmt.Errorf("render the bundle of %s: %w", b.Proxy(), err))
 			continue
+		}
+		if rendered.RouteTable != nil {
+			configs[path.Join(name, b.Proxy().String(), record.RouteTableFile)] = rendered.RouteTable
 		}
 		for file, config := range rendered.Configs {
 			configs[path.Join(name, b.Proxy().String(), file)] = config.Encode()

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
@@ -17,9 +19,9 @@ type routingFlags struct {
 
 func (f *routingFlags) register(command *cobra.Command) {
 	f.registerClasses(command)
-	f.mode = directMode
-	command.Flags().Var(&f.mode, "mode", "`MODE` of the proxies that have no Dataplane: direct or front-door")
-	completeWith(command, "mode", string(directMode), string(frontDoorMode))
+	f.mode = proxyMode(table.Direct)
+	command.Flags().Var(&f.mode, "mode", "`MODE` of the proxies that have no Dataplane: direct, front-door or builtin")
+	completeWith(command, "mode", proxyModes...)
 }
 
 func (f *routingFlags) registerClasses(command *cobra.Command) {
@@ -28,23 +30,23 @@ func (f *routingFlags) registerClasses(command *cobra.Command) {
 }
 
 func (f *routingFlags) options() reconciler.Options {
-	return reconciler.Options{ControllerName: f.controllerName, IngressClass: f.ingressClass, FrontDoor: f.mode == frontDoorMode}
+	return reconciler.Options{
+		ControllerName: f.controllerName, IngressClass: f.ingressClass,
+		FrontDoor: table.Mode(f.mode) == table.FrontDoor, Builtin: table.Mode(f.mode) == table.Builtin,
+	}
 }
 
-type proxyMode string
+type proxyMode table.Mode
 
-const (
-	directMode    proxyMode = "direct"
-	frontDoorMode proxyMode = "front-door"
-)
+var proxyModes = []string{string(table.Direct), string(table.FrontDoor), string(table.Builtin)}
 
 func (m *proxyMode) String() string { return string(*m) }
 
 func (m *proxyMode) Type() string { return "mode" }
 
 func (m *proxyMode) Set(value string) error {
-	if *m = proxyMode(value); *m != directMode && *m != frontDoorMode {
-		return errors.New("must be direct or front-door")
+	if *m = proxyMode(value); !slices.Contains(proxyModes, value) {
+		return errors.New("must be direct, front-door or builtin")
 	}
 	return nil
 }

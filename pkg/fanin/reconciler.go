@@ -20,7 +20,7 @@ var ErrNotLed = errors.New("this replica does not serve the cluster")
 type Options struct {
 	// Reconciler configures the translation of each cluster.
 	Reconciler reconciler.Options
-	// Hub says that the manager's cluster is a hub, whose Tenants, GatewayConfigs and MemberClusters are inputs.
+	// Hub says that the manager's cluster is a hub, whose Tenants, GatewayConfigs, Dataplanes and MemberClusters are inputs.
 	Hub bool
 	// OutputDir, if set, receives dwara's files below a folder for each cluster, and no bundle is stored in a member.
 	OutputDir string
@@ -45,7 +45,7 @@ type ComponentReconciler struct {
 func New(options Options) *ComponentReconciler {
 	r := &ComponentReconciler{options: options, queue: &queue{}, clusters: ClusterMap[*cluster]{}}
 	if options.Hub {
-		r.hub = hubfeed.New(&v1alpha1.Tenant{}, &v1alpha1.GatewayConfig{})
+		r.hub = hubfeed.New(&v1alpha1.Tenant{}, &v1alpha1.GatewayConfig{}, &v1alpha1.Dataplane{})
 	}
 	return r
 }

@@ -11,8 +11,8 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // maxAddresses is what a Gateway's status holds.

@@ -10,8 +10,8 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // process is one dwara: that of a port in direct mode, and that of port 0 behind the front door.
@@ -26,11 +26,11 @@ type ruleCost struct {
 	rule, cost int
 }
 
-func ruleCosts(proxy table.Proxy, rules []table.Rule, lowered []record.Rule) (costs []ruleCost) {
+func ruleCosts(mode table.Mode, rules []table.Rule, lowered []record.Rule) (costs []ruleCost) {
 	ports := map[string]int32{}
 	for _, rule := range rules {
 		for _, scope := range rule.Scopes {
-			if !proxy.FrontDoor {
+			if mode == table.Direct {
 				ports[scope.Listener] = scope.Port
 			}
 		}
@@ -87,7 +87,7 @@ func (s *state) keepBudget(t *task, of process) {
 func (s *state) spenders(t *task, of process) (oldestFirst map[string][]spender, used map[string]int) {
 	oldestFirst, used = map[string][]spender{}, map[string]int{}
 	for _, source := range s.costs.Members(t, of) {
-		p := s.drafts.Get(t, source).part(of.proxy)
+		p := s.drafts.Get(t, source).part(of.proxy).forDwara()
 		for _, c := range p.costs {
 			if c.port == of.port {
 				oldestFirst[source.Namespace] = append(oldestFirst[source.Namespace], spender{p.route, c})

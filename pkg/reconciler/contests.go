@@ -10,7 +10,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // place is a hostname pattern on a proxy's listener or, without one, the listener.
@@ -50,7 +50,7 @@ func (s *state) contend(t *task, p *part) {
 		return
 	}
 	// All rules of a route have the same scopes, but for a redirect that was parted by hostname.
-	for _, scope := range p.route.Rules[0].Scopes {
+	for _, scope := range p.scopes() {
 		at := place{proxy: p.proxy, listener: scope.Listener, hostname: scope.Hostname}
 		switch {
 		case scope.Hostname == "" && (kind == "HTTPRoute" || kind == "GRPCRoute"):

@@ -8,10 +8,9 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // A rank starts with one of these, so that an Ingress comes behind the routes of equal precedence.
@@ -30,7 +29,7 @@ type draft struct {
 
 	// These are an Ingress's.
 	ownsStatus bool
-	findings   gatewayapi.Findings
+	refused    table.Problems
 }
 
 type binding struct {
@@ -44,12 +43,18 @@ type binding struct {
 // part is what a draft adds to one proxy.
 type part struct {
 	proxy          bundle.Proxy
+	mode           table.Mode
 	route          *record.Route
 	served         []int
 	costs          []ruleCost
 	givesAddresses bool
 
 	dropped, notes, unresolved table.Problems
+	// warnings are about an Ingress's annotations and certificates.
+	warnings table.Problems
+
+	// other is the same part in the proxy's other mode, while that changes engine.
+	other *part
 }
 
 func (d *draft) part(proxy bundle.Proxy) *part {
@@ -59,36 +64,75 @@ func (d *draft) part(proxy bundle.Proxy) *part {
 	return nil
 }
 
-func newPart(a admission, rank string, rules []table.Rule, keyPairs []record.HostKeyPair) *part {
-	lowered := lower.Rules(rules, a.proxy.FrontDoor)
+func (s *state) newPart(t *task, a admission, mode table.Mode, rank string, rules []table.Rule) *part {
+	var lowered lower.Result
+	if mode == table.Builtin {
+		lowered = lower.ForBuiltin(rules, func() int { return s.levels.Get(t, a.proxy.Proxy) })
+	} else {
+		lowered = lower.ForDwara(rules, mode)
+	}
 	return &part{
 		proxy: a.proxy.Proxy,
+		mode:  mode,
 		route: &record.Route{
-			Source: a.source, Rank: rank, Tenant: a.hosts.Tenant, Exempt: a.hosts.Exempt, Rules: lowered.Rules, KeyPairs: keyPairs,
+			Source: a.source, Rank: rank, Tenant: a.hosts.Tenant, Exempt: a.hosts.Exempt, Rules: lowered.Rules, Table: lowered.Table,
 		},
 		served:  lowered.Served,
-		costs:   ruleCosts(a.proxy, rules, lowered.Rules),
+		costs:   ruleCosts(mode, rules, lowered.Rules),
 		dropped: lowered.Dropped,
 		notes:   lowered.Notes,
 	}
+}
+
+// inBothModes translates an object for a proxy and, if that is changing engine, again for its other mode.
+func inBothModes(proxy resolve.Proxy, translate func(resolve.Proxy) *part) *part {
+	made := translate(proxy)
+	if proxy.OtherMode != "" {
+		proxy.Mode = proxy.OtherMode
+		made.other = translate(proxy)
+	}
+	return made
+}
+
+// forDwara returns the part in the mode that has a budget, if there is one.
+func (p *part) forDwara() *part {
+	if p.mode == table.Builtin && p.other != nil {
+		return p.other
+	}
+	return p
+}
+
+// scopes returns those of a route's first rule.
+func (p *part) scopes() []record.Scope {
+	if p.mode != table.Builtin {
+		return p.route.Rules[0].Scopes
+	}
+	var scopes []record.Scope
+	for _, scope := range p.route.Table[0].Scopes {
+		scopes = append(scopes, record.Scope{Listener: scope.Listener, Hostname: scope.Hostname})
+	}
+	return scopes
 }
 
 func (s *state) putDraft(t *task, source record.Source, d *draft) {
 	s.drafts.Put(t, source, d)
 	for _, p := range d.parts {
 		s.contend(t, p)
-		s.spend(t, p)
+		s.spend(t, p.forDwara())
+		if p.other != nil {
+			s.changing.Add(t, source, only{})
+		}
 	}
 }
 
 // admission decides which scopes one object may and can have on one proxy.
 type admission struct {
 	source record.Source
-	proxy  table.Proxy
+	proxy  resolve.Proxy
 	hosts  resolve.Hosts
 }
 
-func newAdmission(resolver resolve.Resolver, source record.Source, proxy table.Proxy) admission {
+func newAdmission(resolver resolve.Resolver, source record.Source, proxy resolve.Proxy) admission {
 	return admission{source: source, proxy: proxy, hosts: resolver.Hosts(source.Namespace, proxy.Home)}
 }
 
@@ -105,7 +149,7 @@ func (a admission) admit(scopes []table.Scope) (admitted []table.Scope, excluded
 			if overlaps = overlaps || overlap; !overlap {
 				continue
 			}
-			if problem := lower.CheckScope(narrowed, a.proxy.FrontDoor, a.hosts.Bound()); problem == nil {
+			if problem := lower.CheckScope(narrowed, a.proxy.Mode, a.hosts.Bound()); problem == nil {
 				admitted = append(admitted, narrowed)
 			} else if narrowed.Hostname == "" {
 				excluded.Add(problem)

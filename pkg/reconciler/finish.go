@@ -8,59 +8,88 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // finishDraft takes a draft's setbacks out of it, and yields its records and its status.
 func (s *state) finishDraft(t *task, source record.Source, d *draft) {
-	setbacks := s.setbacks.Members(t, source)
-	slices.SortFunc(setbacks, func(a, b setback) int {
-		return cmp.Or(cmp.Compare(a.rule, b.rule), strings.Compare(a.why.Message, b.why.Message))
-	})
+	setbacks := s.setbacksOf(t, source)
+	put := func(p *part, standby bool) gatewayapi.Verdict {
+		route, verdict := p.after(setbacks)
+		if route.HasRules() || len(route.KeyPairs) > 0 {
+			s.putRecord(t, recordKey{bundleKey{p.proxy, standby}, record.RouteKey(source)}, &record.Record{Route: route})
+		}
+		return verdict
+	}
 
 	status := &Status{Object: ObjectRef(source), UID: d.uid, Generation: d.generation}
-	verdicts := make([]gatewayapi.Verdict, len(d.parts))
+	parts, verdicts := slices.Clone(d.parts), make([]gatewayapi.Verdict, len(d.parts))
 	for i, p := range d.parts {
-		var route *record.Route
-		if route, verdicts[i] = p.after(setbacks); len(route.Rules) > 0 || len(route.KeyPairs) > 0 {
-			s.putRecord(t, p.proxy, record.RouteKey(source), &record.Record{Route: route})
+		if standby := p.other; standby != nil {
+			if s.serving.Get(t, p.proxy) != p.mode {
+				parts[i], standby = standby, p
+			}
+			put(standby, true)
 		}
-		status.Proxies = append(status.Proxies, p.proxy)
+		verdicts[i], status.Proxies = put(parts[i], false), append(status.Proxies, p.proxy)
 	}
 	if source.Kind == "Ingress" {
-		s.reportIngress(t, status, d, verdicts)
+		s.reportIngress(t, status, d, parts, verdicts)
 	} else {
 		s.reportRoute(t, status, d, verdicts)
 	}
 }
 
+func (s *state) setbacksOf(t *task, source record.Source) []setback {
+	setbacks := s.setbacks.Members(t, source)
+	slices.SortFunc(setbacks, func(a, b setback) int {
+		return cmp.Or(cmp.Compare(a.rule, b.rule), strings.Compare(a.why.Message, b.why.Message))
+	})
+	return setbacks
+}
+
 // after returns what is left of a part after its setbacks.
 func (p *part) after(setbacks []setback) (*record.Route, gatewayapi.Verdict) {
-	route, served := p.route, p.served
+	route := p.route
 	verdict := gatewayapi.Verdict{Dropped: slices.Clip(p.dropped), Unresolved: p.unresolved, Notes: p.notes}
 	for _, setback := range setbacks {
-		if setback.proxy != p.proxy {
+		if !p.suffers(setback) {
 			continue
 		}
 		reduced := *route
 		switch setback.loss {
 		case lostRoute:
-			verdict.Refusal, reduced.Rules = cmp.Or(verdict.Refusal, &setback.why), nil
+			verdict.Refusal, reduced.Rules, reduced.Table = cmp.Or(verdict.Refusal, &setback.why), nil, nil
 		case lostRule:
 			verdict.Dropped.Add(&setback.why)
 			reduced.Rules = slices.DeleteFunc(slices.Clone(route.Rules), func(rule record.Rule) bool { return lower.NumberOf(rule) == setback.rule })
-			served = slices.DeleteFunc(slices.Clone(served), func(number int) bool { return number == setback.rule })
 		case lostTraffic:
 			verdict.Outranked.Add(&setback.why)
 		}
 		route = &reduced
 	}
-	if len(served) == 0 {
+	if len(p.servedAfter(setbacks)) == 0 {
 		verdict.Refusal = cmp.Or(verdict.Refusal, verdict.Dropped.Summary())
 	}
 	return route, verdict
+}
+
+// suffers is false for another proxy's setback, and for dwara's budget in a part for the built-in engine.
+func (p *part) suffers(s setback) bool {
+	return s.proxy == p.proxy && (s.loss != lostRule || p.mode != table.Builtin)
+}
+
+// servedAfter returns the numbers of the rules that are not dropped.
+func (p *part) servedAfter(setbacks []setback) []int {
+	served := p.served
+	for _, setback := range setbacks {
+		if p.suffers(setback) && setback.loss == lostRule {
+			served = slices.DeleteFunc(slices.Clone(served), func(number int) bool { return number == setback.rule })
+		}
+	}
+	return served
 }
 
 func (s *state) reportRoute(t *task, status *Status, d *draft, verdicts []gatewayapi.Verdict) {
@@ -83,18 +112,20 @@ func (s *state) reportRoute(t *task, status *Status, d *draft, verdicts []gatewa
 	s.putStatus(t, status, findings)
 }
 
-func (s *state) reportIngress(t *task, status *Status, d *draft, verdicts []gatewayapi.Verdict) {
-	findings := gatewayapi.Findings{Refused: slices.Clip(d.findings.Refused), Noted: slices.Clip(d.findings.Noted)}
+func (s *state) reportIngress(t *task, status *Status, d *draft, parts []*part, verdicts []gatewayapi.Verdict) {
+	findings := gatewayapi.Findings{Refused: slices.Clip(d.refused)}
 	if d.ownsStatus {
 		status.Ingress = ingressStatus(nil)
 	}
-	for i, p := range d.parts {
+	for i, p := range parts {
+		findings.Refused.AddAll(p.unresolved)
+		findings.Noted.AddAll(p.warnings)
 		findings.Refused.AddAll(verdicts[i].Dropped)
 		for _, note := range verdicts[i].Notes {
 			findings.Noted.Add(&table.Problem{Reason: "Approximated", Message: note.Message})
 		}
 		// An address would have DNS controllers point the hosts of a refused Ingress here.
-		if p.givesAddresses && len(p.route.Rules) > 0 {
+		if p.givesAddresses && p.route.HasRules() {
 			status.Ingress = ingressStatus(s.addresses.Get(t, p.proxy))
 		}
 	}

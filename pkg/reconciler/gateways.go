@@ -1,10 +1,13 @@
 package reconciler
 
 import (
+	"cmp"
+
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
@@ -19,7 +22,7 @@ func (s *state) acceptGatewayClass(t *task, _ resolve.Key, class *gatewayv1.Gate
 	if class.Spec.ControllerName != s.controller() {
 		return
 	}
-	status, findings := gatewayapi.ClassStatus(class, s.management(t, class).frontDoor)
+	status, findings := gatewayapi.ClassStatus(class, cmp.Or(s.management(t, class).mode, table.FrontDoor))
 	s.putStatus(t, &Status{
 		Object: ObjectRef{Kind: "GatewayClass", Name: class.Name}, UID: class.UID, Generation: class.Generation, GatewayClass: status,
 	}, findings)
@@ -32,20 +35,23 @@ func (s *state) settleGateway(t *task, key resolve.Key, object *gatewayv1.Gatewa
 		return
 	}
 	management := s.management(t, class)
-	gateway := gatewayapi.TranslateGateway(s.cluster.For(t), object, class, s.setsByGateway.Members(t, key), management.frontDoor)
+	name := bundle.Proxy{Kind: bundle.Gateway, Namespace: object.Namespace, Name: object.Name}
+	mode, otherMode := s.modesOf(t, name, object.Namespace, management)
+	gateway := gatewayapi.TranslateGateway(s.cluster.For(t), object, class, s.setsByGateway.Members(t, key), mode)
+	gateway.Proxy.OtherMode = otherMode
 	s.settled.Put(t, key, gateway)
 	for _, owner := range gateway.Owners {
 		s.parents.Put(t, owner.Source, gateway.Parent(owner))
 	}
 
-	made := &proxy{Proxy: gateway.Proxy, uid: object.UID, generation: object.Generation, management: management}
+	made := &proxy{Proxy: gateway.Proxy, uid: object.UID, generation: object.Generation, management: management, listeners: gateway.Listeners()}
 	for _, address := range object.Spec.Addresses {
 		if kind := ptr.Deref(address.Type, gatewayv1.IPAddressType); address.Value != "" &&
 			(kind == gatewayv1.IPAddressType || kind == gatewayv1.HostnameAddressType) {
 			made.requested = append(made.requested, gatewayv1.GatewayStatusAddress{Type: &kind, Value: address.Value})
 		}
 	}
-	s.putProxy(t, made, gateway.Listeners())
+	s.proxies.Put(t, name, made)
 }
 
 func (s *state) reportGateway(t *task, _ resolve.Key, gateway *gatewayapi.Gateway) {
@@ -57,6 +63,9 @@ func (s *state) reportGateway(t *task, _ resolve.Key, gateway *gatewayapi.Gatewa
 		NotRunning:   readiness.notRunning,
 		Running:      readiness.running,
 		Attached:     func(listener string) int { return s.attached.Weight(t, place{proxy: proxy, listener: listener}) },
+	}
+	if held := s.placements.Get(t, proxy).EngineHeld; held != "" {
+		live.EngineHeld = &table.Problem{Reason: "WouldCloseRules", Message: held}
 	}
 	for i, owner := range gateway.Owners {
 		var findings gatewayapi.Findings
@@ -71,7 +80,8 @@ func (s *state) reportGateway(t *task, _ resolve.Key, gateway *gatewayapi.Gatewa
 }
 
 func (s *state) reportPolicy(t *task, key resolve.Key, policy *gatewayv1.BackendTLSPolicy) {
-	status, proxies, findings := gatewayapi.PolicyStatus(s.cluster.For(t), policy, s.controller())
+	status, proxies, findings := gatewayapi.PolicyStatus(s.cluster.For(t), policy, s.controller(),
+		func(proxy bundle.Proxy) table.Mode { return s.serving.Get(t, proxy) })
 	concernsUs := len(proxies) > 0
 	for _, stored := range policy.Status.Ancestors {
 		concernsUs = concernsUs || stored.ControllerName == s.controller()

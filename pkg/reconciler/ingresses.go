@@ -11,9 +11,9 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/ingress"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 func (s *state) indexIngressClass(t *task, _ resolve.Key, class *networkingv1.IngressClass) {
@@ -52,18 +52,18 @@ func (s *state) settleIngressClass(t *task, name string) {
 	}
 
 	management := s.management(t, class)
-	made := &proxy{uid: class.UID, management: management, Proxy: table.Proxy{
-		Proxy:     bundle.Proxy{Kind: bundle.IngressClass, Name: name},
-		FrontDoor: management.frontDoor,
-		Home:      cmp.Or(management.ingressNamespace, class.Annotations[v1alpha1.NamespaceAnnotation], v1alpha1.ProxiesNamespace),
+	made := &proxy{uid: class.UID, management: management, listeners: ingress.Listeners, Proxy: resolve.Proxy{
+		Proxy: bundle.Proxy{Kind: bundle.IngressClass, Name: name},
+		Home:  cmp.Or(management.ingressNamespace, class.Annotations[v1alpha1.NamespaceAnnotation], v1alpha1.ProxiesNamespace),
 	}}
+	made.Mode, made.OtherMode = s.modesOf(t, made.Proxy.Proxy, made.Home, management)
 	for _, address := range ingress.List(class.Annotations[v1alpha1.AddressesAnnotation]) {
 		made.requested = append(made.requested, statusAddress(address))
 	}
 	parent := ingress.Parent(made.Proxy)
 	s.classParents.Put(t, name, &parent.Source)
 	s.parents.Put(t, parent.Source, parent)
-	s.putProxy(t, made, ingress.Listeners)
+	s.proxies.Put(t, made.Proxy.Proxy, made)
 }
 
 func (s *state) draftIngress(t *task, key resolve.Key, object *networkingv1.Ingress) {
@@ -92,7 +92,7 @@ func (s *state) attachIngress(t *task, d *draft, source record.Source, object *n
 	target := *s.classParents.Get(t, class)
 	parent := s.parents.Get(t, target)
 	if parent == nil {
-		d.findings.Refused.Add(table.Problemf(gatewayv1.RouteReasonNoMatchingParent,
+		d.refused.Add(table.Problemf(gatewayv1.RouteReasonNoMatchingParent,
 			"annotation %s of IngressClass %s must name a Gateway of fleetgate's as NAMESPACE/NAME", v1alpha1.GatewayAnnotation, class))
 		return
 	}
@@ -101,14 +101,17 @@ func (s *state) attachIngress(t *task, d *draft, source record.Source, object *n
 	}
 	resolver := s.cluster.For(t)
 	admission := newAdmission(resolver, source, parent.Proxy)
-	translation := ingress.Translate(resolver, object, ingress.Attachment{
-		Parent: parent, Adopted: adopted, Hosts: admission.hosts, Admit: admission.admit,
-	})
-	made := newPart(admission, ingressRank+table.Age(object), translation.Rules, translation.KeyPairs)
-	made.givesAddresses = !adopted
-	d.parts = append(d.parts, made)
-	d.findings.Refused.AddAll(translation.Refused)
-	d.findings.Noted.AddAll(translation.Noted)
+	d.parts = append(d.parts, inBothModes(parent.Proxy, func(proxy resolve.Proxy) *part {
+		inMode := *parent
+		inMode.Proxy = proxy
+		translation := ingress.Translate(resolver, object, ingress.Attachment{
+			Parent: &inMode, Adopted: adopted, Hosts: admission.hosts, Admit: admission.admit,
+		})
+		made := s.newPart(t, admission, proxy.Mode, ingressRank+table.Age(object), translation.Rules)
+		made.route.KeyPairs, made.givesAddresses = translation.KeyPairs, !adopted
+		made.unresolved, made.warnings = translation.Refused, translation.Noted
+		return made
+	}))
 }
 
 func ingressStatus(addresses []gatewayv1.GatewayStatusAddress) *networkingv1.IngressStatus {

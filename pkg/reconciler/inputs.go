@@ -27,6 +27,7 @@ type inputs struct {
 	ingresses      incremental.Table[resolve.Key, *networkingv1.Ingress]
 	nodes          incremental.Table[resolve.Key, *corev1.Node]
 	gatewayConfigs incremental.Table[resolve.Key, *v1alpha1.GatewayConfig]
+	dataplanes     incremental.Table[resolve.Key, *v1alpha1.Dataplane]
 	faults         incremental.Table[faultKey, string]
 
 	stores map[reflect.Type]func(object kinds.Object, present bool)
@@ -39,10 +40,7 @@ type faultKey struct {
 }
 
 func (in *inputs) register() {
-	in.stores = map[reflect.Type]func(kinds.Object, bool){
-		// Which Dataplane runs a proxy is a GatewayConfig's to say, and nothing in it bears on routing.
-		reflect.TypeFor[*v1alpha1.Dataplane](): func(kinds.Object, bool) {},
-	}
+	in.stores = map[reflect.Type]func(kinds.Object, bool){}
 	accept(in, &in.gatewayClasses)
 	accept(in, &in.gateways)
 	accept(in, &in.listenerSets)
@@ -50,6 +48,7 @@ func (in *inputs) register() {
 	accept(in, &in.ingresses)
 	accept(in, &in.nodes)
 	accept(in, &in.gatewayConfigs)
+	accept(in, &in.dataplanes)
 	accept(in, &in.cluster.Services)
 	accept(in, &in.cluster.EndpointSlices)
 	accept(in, &in.cluster.Secrets)

@@ -44,6 +44,8 @@ type Placement struct {
 	GatewayConfig, Dataplane string
 	// Managed says that the proxy's addresses are those of its Service, as they still are once the cluster is deselected.
 	Managed bool
+	// EngineHeld, if set, says why the proxy keeps an engine that its Dataplane no longer asks for.
+	EngineHeld string
 }
 
 // Status is our part of an object's status. Conditions carry no times. At most one of the fields named after kinds

@@ -9,12 +9,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/report"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // readiness is what a Gateway's Programmed condition is made of.
@@ -32,12 +31,9 @@ func (s *state) exposeProxy(t *task, name bundle.Proxy, p *proxy) {
 	ready := readiness{running: "The bundle is published"}
 	var service *corev1.Service
 	if p.management.managed {
-		key := resolve.Key{Namespace: p.Home, Name: naming.Proxy(name)}
-		if found := resolver.Service(key); found != nil && found.Labels[v1alpha1.ProxyLabel] == key.Name {
-			service = found
-		}
+		service = ownService(resolver, name, p.Home)
 		if name.Kind == bundle.Gateway {
-			ready.running, ready.notRunning = confirmations(resolver, p, key)
+			ready.running, ready.notRunning = confirmations(resolver, p)
 		}
 	}
 	addresses, notReachable := s.addressesOf(t, p, service)
@@ -52,19 +48,27 @@ func (s *state) exposeProxy(t *task, name bundle.Proxy, p *proxy) {
 	s.readiness.Put(t, name, ready)
 }
 
-// confirmations counts only the reports of pods behind the proxy's Service: a killed pod leaves its report behind.
-func confirmations(resolver resolve.Resolver, p *proxy, service resolve.Key) (string, *table.Problem) {
-	var reports map[string]string
+// podReports returns the reports and the readiness of the pods behind a proxy's Service. A killed pod leaves its
+// report behind, which must not count.
+func podReports(resolver resolve.Resolver, p *proxy) (reports map[string]report.Report, ready map[string]bool) {
+	var stored map[string]string
 	if configMap := resolver.ConfigMap(resolve.Key{Namespace: p.Home, Name: naming.Report(p.Proxy.Proxy)}); configMap != nil {
-		reports = configMap.Data
+		stored = configMap.Data
 	}
-	pods := podReadiness(resolver, service)
-	confirmed, sound, rejection := 0, 0, ""
-	for _, pod := range slices.Sorted(maps.Keys(pods)) {
-		told, err := report.Parse(reports[pod])
-		if err != nil {
-			continue
+	reports, ready = map[string]report.Report{}, podReadiness(resolver, resolve.Key{Namespace: p.Home, Name: naming.Proxy(p.Proxy.Proxy)})
+	for pod := range ready {
+		if told, err := report.Parse(stored[pod]); err == nil {
+			reports[pod] = told
 		}
+	}
+	return reports, ready
+}
+
+func confirmations(resolver resolve.Resolver, p *proxy) (string, *table.Problem) {
+	reports, pods := podReports(resolver, p)
+	confirmed, sound, rejection := 0, 0, ""
+	for _, pod := range slices.Sorted(maps.Keys(reports)) {
+		told := reports[pod]
 		if told.Error != "" && rejection == "" {
 			rejection = fmt.Sprintf("; pod %s: %s", pod, told.Error)
 		}

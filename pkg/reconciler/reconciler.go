@@ -25,6 +25,8 @@ type Options struct {
 	IngressClass string
 	// FrontDoor puts every proxy in front-door mode. Otherwise only those of a GatewayConfig are.
 	FrontDoor bool
+	// Builtin gives the built-in engine to the proxies that have no Dataplane. It wins over FrontDoor.
+	Builtin bool
 	// ServiceDNS resolves a Service to its cluster DNS name, for input that has no EndpointSlices.
 	ServiceDNS bool
 }

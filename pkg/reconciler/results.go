@@ -16,22 +16,37 @@ type results struct {
 
 	output Output
 	// changed holds the records of the proxies whose bundle in output is out of date.
-	changed map[bundle.Proxy]record.Set
+	changed map[bundle.Proxy]bundleRecords
+}
+
+type bundleRecords struct{ own, standby record.Set }
+
+// bundleKey names a proxy's own bundle, or the one that it also has while it changes engine.
+type bundleKey struct {
+	proxy   bundle.Proxy
+	standby bool
 }
 
 type recordKey struct {
-	proxy bundle.Proxy
-	key   string
+	bundleKey
+	key string
 }
 
 func (r *results) collect(references *incremental.Group[record.Source, only]) {
-	r.changed = map[bundle.Proxy]record.Set{}
+	r.changed = map[bundle.Proxy]bundleRecords{}
 	r.records.Observe(func(key recordKey, value *record.Record, present bool) {
 		records, isChanged := r.changed[key.proxy]
 		if current := r.output.Bundle(key.proxy); !isChanged && current != nil {
-			records = current.Records()
+			if records.own = current.Records(); current.Standby() != nil {
+				records.standby = current.Standby().Records()
+			}
 		}
-		r.changed[key.proxy] = update(records, key.key, value, present)
+		if key.standby {
+			records.standby = update(records.standby, key.key, value, present)
+		} else {
+			records.own = update(records.own, key.key, value, present)
+		}
+		r.changed[key.proxy] = records
 	})
 	r.statuses.Observe(func(object ObjectRef, status *Status, present bool) {
 		r.output.statuses = update(r.output.statuses, object.String(), status, present)
@@ -53,7 +68,7 @@ func update[V comparable](m persistent.Map[V], key string, value V, present bool
 
 func (r *results) snapshot() Output {
 	for proxy, records := range r.changed {
-		r.output.bundles = update(r.output.bundles, proxy.String(), bundle.New(proxy, records), records.Len() > 0)
+		r.output.bundles = update(r.output.bundles, proxy.String(), bundle.New(proxy, records.own).WithStandby(records.standby), records.own.Len() > 0)
 	}
 	clear(r.changed)
 	return r.output
@@ -70,10 +85,10 @@ func (r *results) putStatus(t *task, status *Status, findings gatewayapi.Finding
 }
 
 // putRecord adds a record to a proxy's bundle, and asks for those that it names.
-func (s *state) putRecord(t *task, proxy bundle.Proxy, key string, value *record.Record) {
-	s.records.Put(t, recordKey{proxy, key}, value)
+func (s *state) putRecord(t *task, key recordKey, value *record.Record) {
+	s.records.Put(t, key, value)
 	for _, reference := range value.References() {
-		s.wanted.Add(t, recordKey{proxy, reference}, only{})
+		s.wanted.Add(t, recordKey{key.bundleKey, reference}, only{})
 	}
 }
 

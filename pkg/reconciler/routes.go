@@ -5,8 +5,9 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
 
 // attachment is a route's scopes on one proxy, through all its parentRefs.
@@ -23,13 +24,15 @@ func (s *state) draftRoute(t *task, source record.Source, object kinds.Object) {
 	}
 	d := &draft{uid: object.GetUID(), generation: object.GetGeneration(), bindings: bindings}
 	for _, a := range attachments {
-		rules, unresolved := route.Rules(s.cluster.For(t), a.proxy)
-		for i := range rules {
-			rules[i].Scopes = a.scopes
-		}
-		made := newPart(a.admission, routeRank+table.Age(object), rules, nil)
-		made.unresolved = unresolved
-		d.parts = append(d.parts, made)
+		d.parts = append(d.parts, inBothModes(a.proxy, func(proxy resolve.Proxy) *part {
+			rules, unresolved := route.Rules(s.cluster.For(t), proxy)
+			for i := range rules {
+				rules[i].Scopes = a.scopes
+			}
+			made := s.newPart(t, a.admission, proxy.Mode, routeRank+table.Age(object), rules)
+			made.unresolved = unresolved
+			return made
+		}))
 	}
 	s.putDraft(t, source, d)
 }

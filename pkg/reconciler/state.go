@@ -6,10 +6,10 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 type (
@@ -32,7 +32,7 @@ type state struct {
 	adopters       incremental.Group[string, string]
 
 	settled incremental.Table[resolve.Key, *gatewayapi.Gateway]
-	parents incremental.Table[record.Source, *table.Parent]
+	parents incremental.Table[record.Source, *resolve.Parent]
 	proxies incremental.Table[bundle.Proxy, *proxy]
 
 	nodeAddresses incremental.Group[only, nodeAddress]
@@ -40,11 +40,17 @@ type state struct {
 	addresses     incremental.Table[bundle.Proxy, []gatewayv1.GatewayStatusAddress]
 	readiness     incremental.Table[bundle.Proxy, readiness]
 
+	levels incremental.Table[bundle.Proxy, int]
+
 	drafts     incremental.Table[record.Source, *draft]
 	httpHosts  incremental.Group[place, contender]
 	otherHosts incremental.Group[place, contender]
 	costs      incremental.Group[process, record.Source]
 	setbacks   incremental.Group[record.Source, setback]
+
+	changing incremental.Group[record.Source, only]
+	closures incremental.Group[bundle.Proxy, string]
+	serving  incremental.Table[bundle.Proxy, table.Mode]
 
 	attached incremental.Group[place, only]
 	wanted   incremental.Group[recordKey, only]
@@ -68,12 +74,15 @@ func newState(options Options) *state {
 	incremental.Each(g, &s.gateways, s.settleGateway)
 	incremental.EachKey(g, &s.ourClassNames, s.settleIngressClass)
 	incremental.Each(g, &s.proxies, s.exposeProxy)
+	incremental.Each(g, &s.proxies, s.readLevel)
 
 	incremental.Each(g, &s.routes, s.draftRoute)
 	incremental.Each(g, &s.ingresses, s.draftIngress)
 
 	incremental.EachKey(g, &s.otherHosts, s.settleContest)
 	incremental.EachKey(g, &s.costs, s.keepBudget)
+	incremental.EachKey(g, &s.changing, s.findClosures)
+	incremental.Each(g, &s.proxies, s.placeProxy)
 
 	incremental.Each(g, &s.drafts, s.finishDraft)
 	incremental.EachKey(g, &s.wanted, s.supplyRecord)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
-	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
@@ -40,14 +39,6 @@ func (r *renderer) keyPairFiles(key string) (certificateFile, keyFile string) {
 	pair := r.record(key).Certificate
 	name := digest([]byte(pair.Chain))
 	return r.namedFile(name+".crt", pair.Chain), r.namedFile(name+".key", pair.Key)
-}
-
-func (r *renderer) authorities(keys []string) string {
-	var chains strings.Builder
-	for _, key := range keys {
-		chains.WriteString(r.record(key).Certificate.Chain)
-	}
-	return chains.String()
 }
 
 // terminate returns the certificates of a port, or nil if it has none. dwara picks one by exact name or takes the

@@ -9,14 +9,14 @@ import (
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // direct returns the config of a dwara that owns a port, or nil if nothing can be served there.
 func (r *renderer) direct(port *doorplan.Port) *dwara.Config {
 	var open []*doorplan.Listener
 	for _, item := range r.proxy.Items {
-		if listener := r.open[item.Name]; listener != nil && item.Port == port.Number {
+		if listener := r.plan.Open[item.Name]; listener != nil && item.Port == port.Number {
 			open = append(open, listener)
 		}
 	}
@@ -27,9 +27,9 @@ func (r *renderer) direct(port *doorplan.Port) *dwara.Config {
 	p := r.newProcess()
 	listener := dwara.Listener{Name: "port-" + strconv.Itoa(int(port.Number)), Address: anyAddress, Port: int(port.Number), Protocol: dwara.ListenerHTTPS}
 	switch open[0].Protocol {
-	case record.TLSPassthrough:
+	case table.TLSPassthrough:
 		listener.TLS = &dwara.TLS{Mode: dwara.TLSPassthrough, SNIRoutes: p.sniRoutes(port)}
-	case record.HTTPS:
+	case table.HTTPS:
 		if listener.TLS = r.terminate(port, open, p.addDirectRoutes(port)); listener.TLS == nil {
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // carriers holds the headers that dwara overwrites, each with the one that carries the front door's value past it.
@@ -36,7 +36,7 @@ func (r *renderer) behindFrontDoor() *dwara.Config {
 	for i, e := range entries {
 		stamps[i] = r.stampsFor(e)
 	}
-	p.unstamp = p.withoutStamps(record.HeaderChanges{})
+	p.unstamp = p.withoutStamps(table.HeaderChanges{})
 	for i, e := range entries {
 		route := p.route(e)
 		maps.Copy(stamps[i], route.Match.Headers)
@@ -77,7 +77,7 @@ func (r *renderer) stampsFor(e entry) map[string]string {
 }
 
 // withoutStamps returns the operations that make a filter's changes, and leave a backend no trace of the front door.
-func (p *process) withoutStamps(changes record.HeaderChanges) *dwara.Ops {
+func (p *process) withoutStamps(changes table.HeaderChanges) *dwara.Ops {
 	ops := headerOps(changes)
 	for name, carrier := range carriers {
 		for _, values := range []map[string]string{ops.Set, ops.Add} {

@@ -42,8 +42,8 @@ func (r *renderer) entries(takes func(*doorplan.Listener) bool) []entry {
 		for i := range route.Rules {
 			rule := &route.Rules[i]
 			for _, scope := range rule.Scopes {
-				listener := r.open[scope.Listener]
-				if listener == nil || !takes(listener) || rule.NeedsTLS && !r.hasCertificate(scope.Hostname) {
+				listener := r.plan.Open[scope.Listener]
+				if listener == nil || !takes(listener) || rule.NeedsTLS && !r.plan.HasCertificate(scope.Hostname) {
 					continue
 				}
 				number := 0

@@ -5,15 +5,14 @@ package render
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Result is a bundle's files.
@@ -34,10 +33,6 @@ type renderer struct {
 	routes []*record.Route
 	// plan is made in both modes, so that both pick listeners and certificates alike.
 	plan *doorplan.Plan
-	// open holds the listeners that serve, by name.
-	open map[string]*doorplan.Listener
-	// certified holds the hosts for which an Ingress brings a certificate by name.
-	certified hostname.Index[struct{}]
 }
 
 // Render returns the files of a bundle.
@@ -49,7 +44,7 @@ func Render(records record.Set, mountPath string, clusterIPs bool) (Result, erro
 	if err := r.read(); err != nil {
 		return Result{}, err
 	}
-	r.makePlan()
+	r.plan = doorplan.New(records, r.routes)
 
 	if r.proxy.FrontDoor {
 		r.Configs["http.yaml"], r.Plan = r.behindFrontDoor(), r.plan
@@ -63,9 +58,9 @@ func Render(records record.Set, mountPath string, clusterIPs bool) (Result, erro
 	for _, listener := range r.proxy.Items {
 		switch name := strconv.Itoa(int(listener.Port)); {
 		case listener.Closed:
-		case listener.Protocol == record.TCP:
+		case listener.Protocol == table.TCP:
 			r.Configs[name+".yaml"] = r.relay(listener, dwara.ListenerTCP)
-		case listener.Protocol == record.UDP:
+		case listener.Protocol == table.UDP:
 			r.Configs[name+"-udp.yaml"] = r.relay(listener, dwara.ListenerUDP)
 		}
 	}
@@ -75,11 +70,8 @@ func Render(records record.Set, mountPath string, clusterIPs bool) (Result, erro
 // read checks that every record has what it names, so that later steps need not.
 func (r *renderer) read() error {
 	for key, found := range r.records.All() {
-		for _, reference := range found.References() {
-			_, isEndpoints := record.ParseEndpointsKey(reference)
-			if named, _ := r.records.Get(reference); named == nil || isEndpoints && named.Endpoints == nil || !isEndpoints && named.Certificate == nil {
-				return fmt.Errorf("record %s names %s, which is missing", key, reference)
-			}
+		if err := record.CheckReferences(r.records, key, found); err != nil {
+			return err
 		}
 		if found.Route != nil {
 			r.routes = append(r.routes, found.Route)

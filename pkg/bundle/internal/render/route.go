@@ -10,6 +10,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // route returns an entry's route, but for what puts a request in its scope.
@@ -105,7 +106,7 @@ func proxyAction(rewrite *record.Rewrite, unescape bool) dwara.Action {
 	return action
 }
 
-func headerOps(changes record.HeaderChanges) *dwara.Ops {
+func headerOps(changes table.HeaderChanges) *dwara.Ops {
 	ops := &dwara.Ops{Remove: slices.Clone(changes.Remove)}
 	for _, header := range changes.Set {
 		put(&ops.Set, header.Name, header.Value)

@@ -49,7 +49,7 @@ func (r *renderer) relay(listener record.Listener, protocol string) *dwara.Confi
 
 func (p *process) sniRoutes(port *doorplan.Port) (routes []dwara.SNIRoute) {
 	for route, scope := range p.streams("TLSRoute") {
-		if listener := p.open[scope.Listener]; listener != nil && listener == port.Listener(scope.Hostname) && p.first("host", scope.Hostname) {
+		if listener := p.plan.Open[scope.Listener]; listener != nil && listener == port.Listener(scope.Hostname) && p.first("host", scope.Hostname) {
 			routes = append(routes, dwara.SNIRoute{ServerNames: []string{scope.Hostname}, Upstream: p.streamUpstream(route)})
 		}
 	}
@@ -61,16 +61,16 @@ func (p *process) addStreams() {
 	addresses := map[*record.Route]netip.AddrPort{}
 	offers := map[record.Scope][]doorplan.Owned[netip.AddrPort]{}
 	for route, scope := range p.streams("TLSRoute") {
-		if p.open[scope.Listener] == nil {
+		if p.plan.Open[scope.Listener] == nil {
 			continue
 		}
 		if !addresses[route].IsValid() {
 			addresses[route] = p.addStream(route)
 		}
-		offers[scope] = append(offers[scope], owned(route, addresses[route]))
+		offers[scope] = append(offers[scope], doorplan.OwnedBy(route, addresses[route]))
 	}
 	for scope, offered := range offers {
-		p.open[scope.Listener].Streams.Add(scope.Hostname, offered)
+		p.plan.Open[scope.Listener].Streams.Add(scope.Hostname, offered)
 	}
 }
 

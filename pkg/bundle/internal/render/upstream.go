@@ -67,7 +67,7 @@ func (r *renderer) upstreamSettings(backend record.Backend, policy record.Policy
 			upstream.Protocol = dwara.UpstreamHTTP2
 		}
 		if upstream.UseSystemRoots = len(tls.Authorities) == 0; !upstream.UseSystemRoots {
-			upstream.TrustedCAFile = r.file(r.authorities(tls.Authorities), ".crt")
+			upstream.TrustedCAFile = r.file(record.Chains(r.records, tls.Authorities), ".crt")
 		}
 		if tls.ClientKeyPair != "" {
 			certificate, key := r.keyPairFiles(tls.ClientKeyPair)

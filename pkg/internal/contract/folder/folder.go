@@ -19,7 +19,7 @@ import (
 const certificatesFolder = "certs"
 
 // configName matches the names of configs, and those of the temporary files that a killed writer leaves of them.
-var configName = regexp.MustCompile(`^((\d+(-udp)?|http)\.yaml|\.(\d+(-udp)?|http)\.yaml\d+)$`)
+var configName = regexp.MustCompile(`^((\d+(-udp)?|http|builtin)\.yaml|\.(\d+(-udp)?|http|builtin)\.yaml\d+)$`)
 
 // Write makes a folder hold one rendered bundle, touching only the files that differ. Each is replaced by rename,
 // certificates before the configs that name them, and none until all are on disk: a full disk changes nothing. Then

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Proxy returns the name of a proxy's Service and Deployment, and the start of the names of its other objects.
@@ -20,3 +21,31 @@ func Proxy(proxy bundle.Proxy) string {
 
 // Report returns the name of the ConfigMap in which a proxy's agents confirm their bundles.
 func Report(proxy bundle.Proxy) string { return Proxy(proxy) + "-report" }
+
+// ModesAnnotation, on a proxy's Service, has the mode of its Deployment and, after a comma, that of any pods that are
+// left from before a change of engine. Without it, all pods run dwara.
+const ModesAnnotation = "fleetgate.dev/modes"
+
+// FormatModes returns the value of ModesAnnotation, which is empty if none is needed.
+func FormatModes(current, former table.Mode) string {
+	switch {
+	case former != "":
+		return string(current) + "," + string(former)
+	case current == table.Builtin:
+		return string(current)
+	default:
+		return ""
+	}
+}
+
+// ParseModes undoes FormatModes.
+func ParseModes(value string) (current, former table.Mode) {
+	first, _, changing := strings.Cut(value, ",")
+	if current, former = table.FrontDoor, table.Builtin; first == string(table.Builtin) {
+		current, former = former, current
+	}
+	if !changing {
+		former = ""
+	}
+	return current, former
+}

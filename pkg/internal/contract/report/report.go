@@ -11,10 +11,12 @@ const version = 1
 
 // Report holds nothing that endpoint or route changes touch, so that those cause no write.
 type Report struct {
-	// Confirmed is set once dwara has been seen to serve a bundle.
+	// Confirmed is set once the engine has been seen to serve a bundle.
 	Confirmed bool `json:"confirmed,omitempty"`
 	// Generation is the Gateway's generation in that bundle.
 	Generation int64 `json:"generation,omitempty"`
+	// Level is the highest level of bundle format 2 that the agent reads. An agent beside dwara has none.
+	Level int `json:"level,omitempty"`
 	// Error says why the newest bundle is not being served.
 	Error string `json:"error,omitempty"`
 }

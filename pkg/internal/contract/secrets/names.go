@@ -21,18 +21,22 @@ const (
 	// ProxyAnnotation holds the String of the proxy.
 	ProxyAnnotation = "fleetgate.dev/bundle"
 	// DataKey is the only key of each Secret.
-	DataKey    = "bundle"
-	headSuffix = "-bundle"
+	DataKey = "bundle"
 )
 
 var shardNames = stored.ShardNames()
 
-// HeadName returns the name of the Secret that changes whenever a proxy's bundle does.
-func HeadName(proxy bundle.Proxy) string { return naming.Proxy(proxy) + headSuffix }
+// headSuffixes give each format Secrets of its own, so that a proxy can have both.
+var headSuffixes = map[stored.Format]string{stored.DwaraFormat: "-bundle", stored.BuiltinFormat: "-table"}
 
-// Names returns the name of every Secret that a proxy's bundle can ever use, the head first.
-func Names(proxy bundle.Proxy) []string {
-	names := []string{HeadName(proxy)}
+// HeadName returns the name of the Secret that changes whenever a proxy's bundle of a format does.
+func HeadName(proxy bundle.Proxy, format stored.Format) string {
+	return naming.Proxy(proxy) + headSuffixes[format]
+}
+
+// Names returns the name of every Secret that a proxy's bundle of a format can ever use, the head first.
+func Names(proxy bundle.Proxy, format stored.Format) []string {
+	names := []string{HeadName(proxy, format)}
 	for _, shard := range shardNames {
 		names = append(names, ShardName(names[0], shard))
 	}
@@ -42,23 +46,25 @@ func Names(proxy bundle.Proxy) []string {
 // ShardName returns the name of the Secret for one slot of a shard.
 func ShardName(head, shard string) string { return head + "-" + shard }
 
-// HeadOf returns the name of the head that a Secret of this name would belong to.
-func HeadOf(name string) (head string, ok bool) {
-	if strings.HasSuffix(name, headSuffix) {
-		return name, true
+// HeadOf returns the name of the head that a Secret of this name would belong to, and its format or 0.
+func HeadOf(name string) (head string, format stored.Format) {
+	head = name
+	if i := strings.LastIndexByte(name, '-'); i >= 0 && slices.Contains(shardNames, name[i+1:]) {
+		head = name[:i]
 	}
-	i := strings.LastIndexByte(name, '-')
-	if i < 0 {
-		return "", false
+	for format, suffix := range headSuffixes {
+		if strings.HasSuffix(head, suffix) {
+			return head, format
+		}
 	}
-	return name[:i], strings.HasSuffix(name[:i], headSuffix) && slices.Contains(shardNames, name[i+1:])
+	return "", 0
 }
 
 // ProxyOf returns the proxy that a Secret says it is a part of, if its name and namespace agree. A copy has none.
 func ProxyOf(secret metav1.Object) (bundle.Proxy, bool) {
 	proxy, parsed := ParseProxy(secret.GetAnnotations()[ProxyAnnotation])
-	head, named := HeadOf(secret.GetName())
-	return proxy, parsed && named && head == HeadName(proxy) && (proxy.Namespace == "" || proxy.Namespace == secret.GetNamespace())
+	head, format := HeadOf(secret.GetName())
+	return proxy, parsed && format != 0 && head == HeadName(proxy, format) && (proxy.Namespace == "" || proxy.Namespace == secret.GetNamespace())
 }
 
 // ParseProxy undoes Proxy.String. What it accepts is safe to use as a path.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +14,8 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Getter gets the Secrets of one namespace, as client-go's SecretInterface does.
@@ -25,17 +28,18 @@ type Getter interface {
 type Reader struct {
 	secrets Getter
 	proxy   bundle.Proxy
+	format  stored.Format
 	parts   stored.Reader
 }
 
 // NewReader returns a reader of a proxy's bundle, given the Secrets of the proxy's namespace.
-func NewReader(secrets Getter, proxy bundle.Proxy) *Reader {
-	return &Reader{secrets: secrets, proxy: proxy}
+func NewReader(secrets Getter, proxy bundle.Proxy, format stored.Format) *Reader {
+	return &Reader{secrets: secrets, proxy: proxy, format: format}
 }
 
 // Read returns the current bundle. If none is published, the error is a NotFound.
 func (r *Reader) Read(ctx context.Context) (*bundle.Bundle, error) {
-	head, err := r.secrets.Get(ctx, HeadName(r.proxy), metav1.GetOptions{})
+	head, err := r.secrets.Get(ctx, HeadName(r.proxy, r.format), metav1.GetOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +84,13 @@ func (r *Reader) open(ctx context.Context, head *corev1.Secret) (*bundle.Bundle,
 	if err == nil && b.Proxy() != r.proxy {
 		return nil, fmt.Errorf("it holds the bundle of %q, not that of %s", b.Proxy(), r.proxy)
 	}
+	if err == nil && stored.FormatOf(b.Mode()) != r.format {
+		return nil, fmt.Errorf("it holds a bundle of %s mode, whose Secrets have other names", b.Mode())
+	}
 	return b, err
 }
 
-// ReadAll returns every bundle that is published in a member. Beside an error, it returns those that could be read.
+// ReadAll returns the bundle of every proxy of a member. Beside an error, it returns those that could be read.
 func ReadAll(ctx context.Context, member corev1client.SecretsGetter) ([]*bundle.Bundle, error) {
 	selector := fields.OneTermEqualSelector("type", string(Type))
 	list, err := member.Secrets(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: selector.String()})
@@ -94,15 +101,28 @@ func ReadAll(ctx context.Context, member corev1client.SecretsGetter) ([]*bundle.
 	var faults []error
 	for _, secret := range list.Items {
 		proxy, ours := ProxyOf(&secret)
-		if !ours || secret.Name != HeadName(proxy) {
+		head, format := HeadOf(secret.Name)
+		if !ours || secret.Name != head {
 			continue
 		}
-		switch b, err := NewReader(member.Secrets(secret.Namespace), proxy).ReadFrom(ctx, &secret); {
+		switch b, err := NewReader(member.Secrets(secret.Namespace), proxy, format).ReadFrom(ctx, &secret); {
 		case err == nil:
 			bundles = append(bundles, b)
 		case !apierrors.IsNotFound(err):
 			faults = append(faults, err)
 		}
 	}
-	return bundles, errors.Join(faults...)
+	return withoutStandbys(bundles), errors.Join(faults...)
+}
+
+// withoutStandbys keeps, of a proxy that is changing engine, the bundle that its status describes.
+func withoutStandbys(bundles []*bundle.Bundle) []*bundle.Bundle {
+	own := map[bundle.Proxy]*bundle.Bundle{}
+	for _, b := range bundles {
+		if other := own[b.Proxy()]; other == nil || record.ListenersOf(other.Records()).Standby ||
+			b.Mode() == table.Builtin && !record.ListenersOf(b.Records()).Standby {
+			own[b.Proxy()] = b
+		}
+	}
+	return slices.DeleteFunc(bundles, func(b *bundle.Bundle) bool { return own[b.Proxy()] != b })
 }

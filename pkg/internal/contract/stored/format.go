@@ -13,16 +13,37 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
-// version is that of the format. Every release must go on reading every version that was ever written.
-const version = 1
+// Format is a version of the format. Every release must go on reading every version that was ever written.
+type Format int
+
+// The formats. They differ in what their routes hold.
+const (
+	// DwaraFormat has rules that are lowered for dwara. It is frozen: agents of every release read it.
+	DwaraFormat Format = 1
+	// BuiltinFormat has the route table, for the built-in engine. It grows by levels: see table.Rule.Level.
+	BuiltinFormat Format = 2
+)
+
+// Formats returns all formats, the newest first.
+func Formats() []Format { return []Format{BuiltinFormat, DwaraFormat} }
+
+// FormatOf returns the format that a mode's bundles are stored in.
+func FormatOf(mode table.Mode) Format {
+	if mode == table.Builtin {
+		return BuiltinFormat
+	}
+	return DwaraFormat
+}
 
 const (
 	// maxPartBytes is what a Secret can hold.
@@ -35,7 +56,7 @@ const (
 var ErrDamaged = errors.New("damaged bundle")
 
 type head struct {
-	Version   int              `json:"version"`
+	Version   Format           `json:"version"`
 	Kind      bundle.ProxyKind `json:"kind"`
 	Namespace string           `json:"namespace,omitempty"`
 	Name      string           `json:"name"`
@@ -83,8 +104,8 @@ func decodeHead(part []byte) (*head, error) {
 	}
 	h := &head{}
 	err = unmarshal(text, h)
-	if h.Version != version && (err == nil || h.Version != 0) {
-		return nil, fmt.Errorf("%w: it has format version %d, and this release reads %d", ErrDamaged, h.Version, version)
+	if !slices.Contains(Formats(), h.Version) && (err == nil || h.Version != 0) {
+		return nil, fmt.Errorf("%w: it has format version %d, and this release reads 1 and 2", ErrDamaged, h.Version)
 	}
 	if err == nil {
 		err = errors.Join(checkShards(h.Shards), h.Recent.check(true))

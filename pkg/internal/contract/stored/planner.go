@@ -127,7 +127,7 @@ func (p *planner) write(s span, sizes map[string]int) error {
 
 func (p *planner) head() *head {
 	proxy := p.bundle.Proxy()
-	h := &head{Version: version, Kind: proxy.Kind, Namespace: proxy.Namespace, Name: proxy.Name, Shards: p.shards, Recent: records{}}
+	h := &head{Version: FormatOf(p.bundle.Mode()), Kind: proxy.Kind, Namespace: proxy.Namespace, Name: proxy.Name, Shards: p.shards, Recent: records{}}
 	for key := range p.recent {
 		h.Recent[key], _ = p.bundle.Records().Get(key)
 	}

@@ -191,7 +191,7 @@ func TestDamageIsRefusedAndRepaired(t *testing.T) {
 		"not the one that the head": func(s *store) { s.shards["e00a"] = s.shards["c00a"] },
 		"head: unexpected EOF":      func(s *store) { s.head = s.head[:len(s.head)/2] },
 		"head: EOF":                 func(s *store) { s.head = nil },
-		"format version 2":          headOf(`{"version":2,"later":true}`),
+		"format version 3":          headOf(`{"version":3,"later":true}`),
 		`unknown field "denied"`:    headOf(`{"version":1,"recent":{"r":{"route":{"denied":true}}}}`),
 		"record r is empty":         headOf(`{"version":1,"recent":{"r":{}}}`),
 		"no shard is called":        headOf(`{"version":1,"shards":[{"group":"e","bits":-1,"slot":"a"}]}`),

@@ -15,6 +15,8 @@ import (
 
 const (
 	configVolume = "config"
+	// firstConfigsContainer is in every pod that runs dwara, and in no other.
+	firstConfigsContainer = "first-configs"
 
 	// These are the defaults of the agent, of every release that a pod may still run.
 	healthPort  = 19190
@@ -22,7 +24,7 @@ const (
 )
 
 func (o proxyObjects) firstConfigs() corev1.Container {
-	container := o.agentContainer("first-configs")
+	container := o.agentContainer(firstConfigsContainer)
 	container.Args = append(container.Args, "--once")
 	return container
 }
@@ -46,11 +48,17 @@ func (o proxyObjects) agent() corev1.Container {
 
 func (o proxyObjects) agentContainer(name string) corev1.Container {
 	settings := o.dataplane.Spec.Agent
+	if o.builtin() && len(settings.Resources.Requests)+len(settings.Resources.Limits) == 0 {
+		settings.Resources = o.dataplane.Spec.Resources
+	}
 	podName := corev1.EnvVar{Name: "POD_NAME", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}}
 	container := o.container(name, settings.Image, settings.ContainerSettings, podName)
 	container.Args = []string{"agent", "--gateway=" + o.proxy.Namespace + "/" + o.proxy.Name}
 	if o.proxy.Kind == bundle.IngressClass {
 		container.Args = []string{"agent", "--ingress-class=" + o.proxy.Name, "--namespace=" + o.shape.placement.Namespace}
+	}
+	if o.builtin() {
+		container.Args = append(container.Args, "--builtin")
 	}
 	for _, config := range o.shape.configs {
 		container.Args = append(container.Args, "--config="+config)

@@ -138,7 +138,7 @@ func (w *worker) showFaults(results map[string]apply.Result) {
 	faults := map[bundle.Proxy]string{}
 	for proxy := range w.shapes {
 		result := results[proxy.String()]
-		if !result.Applied && (result.State == v1alpha1.StatePending || result.State == v1alpha1.StateError) {
+		if !result.Applied && result.Message != awaitingEngine && (result.State == v1alpha1.StatePending || result.State == v1alpha1.StateError) {
 			faults[proxy] = result.Message
 		}
 	}

@@ -44,13 +44,12 @@ func (o proxyObjects) deployment() *appsv1.Deployment {
 	}
 }
 
-// pod starts with a run of the agent that writes the first configs, which dwara cannot start without. The dwaras are
-// sidecars, so that the kubelet stops them only once the agent has drained.
+// pod is the agent alone, or starts with a run of it that writes the first configs, which dwara cannot start without.
+// The dwaras are sidecars, so that the kubelet stops them only once the agent has drained.
 func (o proxyObjects) pod() corev1.PodSpec {
 	settings := o.dataplane.Spec.PodSettings
 	pod := corev1.PodSpec{
 		ServiceAccountName:            o.name(),
-		InitContainers:                []corev1.Container{o.firstConfigs()},
 		Containers:                    []corev1.Container{o.agent()},
 		Volumes:                       []corev1.Volume{{Name: configVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}}},
 		SecurityContext:               podSecurity(settings.PodSecurityContext),
@@ -62,6 +61,9 @@ func (o proxyObjects) pod() corev1.PodSpec {
 		Tolerations:               settings.Tolerations,
 		TopologySpreadConstraints: o.spread(),
 		PriorityClassName:         settings.PriorityClassName,
+	}
+	if !o.builtin() {
+		pod.InitContainers = []corev1.Container{o.firstConfigs()}
 	}
 	for _, config := range o.shape.configs {
 		pod.InitContainers = append(pod.InitContainers, o.dwara(config))

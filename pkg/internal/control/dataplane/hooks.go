@@ -53,25 +53,35 @@ func (w *worker) keepServing(_ context.Context, pass *apply.Pass) error {
 	return nil
 }
 
-func (w *worker) afterRead(_ context.Context, pass *apply.Pass) error {
+func (w *worker) afterRead(ctx context.Context, pass *apply.Pass) error {
 	if pass.Stored == nil && slices.ContainsFunc(pass.Set.Objects, isIdle) {
 		// A Gateway that has never had anything to serve is not worth a load balancer.
 		pass.Set.Delete = true
 		return nil
 	}
 	w.keepAgentImage(pass)
-	return nil
+	return w.retireFormerEngine(ctx, pass)
 }
 
-// keepAgentImage keeps the image that was last applied, so that an upgrade of fleetgate restarts no pod.
+// keepAgentImage keeps the image that was last applied, so that an upgrade of fleetgate restarts no pod. A change of
+// engine restarts them anyway, and needs an agent that knows the new one.
 func (w *worker) keepAgentImage(pass *apply.Pass) {
-	deployment := deploymentOf(pass)
+	deployment := objectOf[*appsv1.Deployment](pass)
 	if deployment == nil {
 		return
 	}
 	pod := &deployment.Spec.Template.Spec
-	image := cmp.Or(pod.Containers[0].Image, pass.Stored[noteAgentImage], w.AgentImage)
-	pod.InitContainers[0].Image, pod.Containers[0].Image, pass.Set.Notes[noteAgentImage] = image, image, image
+	if len(pod.InitContainers) == 0 {
+		pass.Set.Notes[noteBuiltin] = "true"
+	}
+	kept := pass.Stored[noteAgentImage]
+	if pass.Stored[noteBuiltin] != pass.Set.Notes[noteBuiltin] {
+		kept = ""
+	}
+	image := cmp.Or(pod.Containers[0].Image, kept, w.AgentImage)
+	if pod.Containers[0].Image, pass.Set.Notes[noteAgentImage] = image, image; len(pod.InitContainers) > 0 {
+		pod.InitContainers[0].Image = image
+	}
 }
 
 // keepReplicas goes on applying replicas that a Dataplane has given up, until an autoscaler takes them: to stop would
@@ -93,7 +103,7 @@ func keepReplicas(request, live *unstructured.Unstructured, fieldManager string)
 
 // ensureNamespace makes that of an IngressClass's proxy. It is in no Set, since others may put things in it.
 func (w *worker) ensureNamespace(ctx context.Context, pass *apply.Pass) error {
-	name := deploymentOf(pass).Namespace
+	name := objectOf[*appsv1.Deployment](pass).Namespace
 	if proxyNamed(pass.Set.Name).Kind != bundle.IngressClass || w.member.Informer(kinds.Namespace.GroupKind()).Get("", name) != nil {
 		return nil
 	}
@@ -105,7 +115,7 @@ func (w *worker) ensureNamespace(ctx context.Context, pass *apply.Pass) error {
 
 // pruneReports removes the keys of the pods that ended without removing their own.
 func (w *worker) pruneReports(ctx context.Context, pass *apply.Pass) error {
-	deployment, live := deploymentOf(pass), w.member.GetAPIReader()
+	deployment, live := objectOf[*appsv1.Deployment](pass), w.member.GetAPIReader()
 	var reports corev1.ConfigMap
 	key := client.ObjectKey{Namespace: deployment.Namespace, Name: naming.Report(proxyNamed(pass.Set.Name))}
 	if err := live.Get(ctx, key, &reports); err != nil || len(reports.Data) == 0 {
@@ -129,14 +139,14 @@ func (w *worker) pruneReports(ctx context.Context, pass *apply.Pass) error {
 	return client.IgnoreNotFound(w.member.GetClient().Patch(ctx, &reports, client.RawPatch(types.MergePatchType, patch)))
 }
 
-// deploymentOf returns nil for a Set that has no objects.
-func deploymentOf(pass *apply.Pass) *appsv1.Deployment {
+// objectOf returns nil for a Set that has no objects.
+func objectOf[T client.Object](pass *apply.Pass) (found T) {
 	for _, object := range pass.Set.Objects {
-		if deployment, ok := object.(*appsv1.Deployment); ok {
-			return deployment
+		if typed, ok := object.(T); ok {
+			return typed
 		}
 	}
-	return nil
+	return found
 }
 
 // proxyNamed undoes bundle.Proxy's String, which names a proxy's Set.

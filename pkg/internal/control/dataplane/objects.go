@@ -18,6 +18,7 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // proxyObjects builds the objects of one proxy.
@@ -36,6 +37,8 @@ func (o proxyObjects) all() []client.Object {
 }
 
 func (o proxyObjects) name() string { return naming.Proxy(o.proxy) }
+
+func (o proxyObjects) builtin() bool { return o.shape.mode == table.Builtin }
 
 func (o proxyObjects) selector() map[string]string {
 	return map[string]string{v1alpha1.ProxyLabel: o.name()}
@@ -57,6 +60,9 @@ func (o proxyObjects) meta(name string) metav1.ObjectMeta {
 // decoration lays over each other the Dataplane's labels and annotations, the given ones, the Gateway's and our own.
 func (o proxyObjects) decoration(moreLabels, moreAnnotations map[string]string) (labels, annotations map[string]string) {
 	labels, annotations = map[string]string{"app.kubernetes.io/name": "dwara"}, map[string]string{}
+	if o.builtin() {
+		labels["app.kubernetes.io/name"] = "fleetgate-proxy"
+	}
 	overlay(labels, o.dataplane.Spec.Labels, moreLabels)
 	overlay(annotations, o.dataplane.Spec.Annotations, moreAnnotations)
 	if o.gateway != nil {

@@ -22,6 +22,7 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
 	"fleetgate.dev/fleetgate/pkg/internal/proxy/agent"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
@@ -95,7 +96,7 @@ func TestObjectsMatchTheGoldenFiles(t *testing.T) {
 
 // abridge shortens the list of a bundle's Secrets, if it is whole.
 func abridge(object client.Object) client.Object {
-	if role, ok := object.(*rbacv1.Role); ok && slices.Equal(role.Rules[0].ResourceNames, secrets.Names(edge)) {
+	if role, ok := object.(*rbacv1.Role); ok && slices.Equal(role.Rules[0].ResourceNames, secrets.Names(edge, stored.DwaraFormat)) {
 		role.Rules[0].ResourceNames = []string{"(every Secret of the bundle)"}
 	}
 	return object

@@ -19,6 +19,8 @@ const (
 	noteConfig     = "gatewayConfig"
 	noteDataplane  = "dataplane"
 	noteAgentImage = "agentImage"
+	// noteBuiltin is "true" if the agent's image was chosen for the built-in engine.
+	noteBuiltin = "builtin"
 )
 
 // classRetry bounds the wait after a class that was in the way has gone, which causes no event.
@@ -93,12 +95,12 @@ func (p *plan) addProxies(chosen selection, shapes map[bundle.Proxy]shape, membe
 		// The informer can be ahead of the reconciler, whose next output then brings another plan.
 		gateway := member.gateway(proxy.Namespace, proxy.Name)
 		if gateway != nil && gateway.UID == shape.placement.UID {
-			p.proxies = append(p.proxies, chosen.set(proxyObjects{proxy: proxy, shape: shape, gateway: gateway}))
+			p.proxies = append(p.proxies, p.proxySet(chosen, proxyObjects{proxy: proxy, shape: shape, gateway: gateway}))
 		}
 	}
 
 	proxy, settings := bundle.Proxy{Kind: bundle.IngressClass, Name: chosen.config.Name}, chosen.config.Spec.IngressClass
-	set := chosen.set(proxyObjects{proxy: proxy, shape: shapes[proxy]})
+	set := p.proxySet(chosen, proxyObjects{proxy: proxy, shape: shapes[proxy]})
 	switch placement := shapes[proxy].placement; {
 	case settings.Gateway != "":
 		// A mistyped Gateway must not cost the class its own proxy: unplanned, that stays while it is in use.

@@ -10,14 +10,22 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // rights returns the agent's ServiceAccount, and Roles that name every object that it may touch.
 func (o proxyObjects) rights() []client.Object {
 	objects := []client.Object{&corev1.ServiceAccount{TypeMeta: typeMeta(corev1.SchemeGroupVersion, "ServiceAccount"), ObjectMeta: o.meta(o.name())}}
+	var parts, heads []string
+	for _, mode := range []table.Mode{o.shape.mode, o.shape.formerMode} {
+		if format := stored.FormatOf(mode); mode != "" {
+			parts, heads = append(parts, secrets.Names(o.proxy, format)...), append(heads, secrets.HeadName(o.proxy, format))
+		}
+	}
 	objects = append(objects, o.grant(o.meta(o.name()),
-		rule("", "secrets", secrets.Names(o.proxy), "get"),
-		rule("", "secrets", []string{secrets.HeadName(o.proxy)}, "list", "watch"),
+		rule("", "secrets", parts, "get"),
+		rule("", "secrets", heads, "list", "watch"),
 		rule("", "configmaps", []string{naming.Report(o.proxy)}, "get", "patch"),
 	)...)
 

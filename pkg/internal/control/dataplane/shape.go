@@ -12,6 +12,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
@@ -21,6 +22,8 @@ type shape struct {
 	// generation stands for the Gateway's spec.
 	generation int64
 	ports      []port
+	// mode is that of the proxy's own bundle. formerMode is that of its other one, while it changes engine.
+	mode, formerMode table.Mode
 	// configs names the files that each need a dwara.
 	configs []string
 	// udp changes with what the UDP listeners do, since dwara reads that only when it starts.
@@ -36,6 +39,7 @@ type port struct {
 
 func (s shape) equal(other shape) bool {
 	return s.placement == other.placement && s.generation == other.generation && s.udp == other.udp &&
+		s.mode == other.mode && s.formerMode == other.formerMode &&
 		slices.Equal(s.ports, other.ports) && slices.Equal(s.configs, other.configs)
 }
 
@@ -48,7 +52,7 @@ func shapesOf(output reconciler.Output, earlier map[bundle.Proxy]shape, isPublis
 		if before.source != b {
 			next = shapeOf(b)
 		}
-		if seen && next.udp != before.udp && !isPublished(b) {
+		if seen && next.mode == before.mode && next.udp != before.udp && !isPublished(b) {
 			// New pods would start on the stored config, and keep its UDP routes for good.
 			next.udp, next.source = before.udp, nil
 		}
@@ -60,22 +64,21 @@ func shapesOf(output reconciler.Output, earlier map[bundle.Proxy]shape, isPublis
 
 func shapeOf(b *bundle.Bundle) shape {
 	s := shape{generation: b.Generation(), configs: []string{"http.yaml"}, source: b}
-	var listeners []record.Listener
-	if found, _ := b.Records().Get(record.ListenersKey); found != nil && found.Listeners != nil {
-		listeners = found.Listeners.Items
+	if s.mode = b.Mode(); b.Standby() != nil {
+		s.formerMode = b.Standby().Mode()
 	}
 	udpPorts := map[string]int32{}
-	for _, listener := range listeners {
+	for _, listener := range record.ListenersOf(b.Records()).Items {
 		open, number := port{listener.Port, corev1.ProtocolTCP}, strconv.Itoa(int(listener.Port))
-		if listener.Protocol == record.UDP {
+		if listener.Protocol == table.UDP {
 			open.protocol = corev1.ProtocolUDP
 		}
 		s.ports = append(s.ports, open)
 		switch {
 		case listener.Closed:
-		case listener.Protocol == record.TCP:
+		case listener.Protocol == table.TCP:
 			s.configs = append(s.configs, number+".yaml")
-		case listener.Protocol == record.UDP:
+		case listener.Protocol == table.UDP:
 			s.configs = append(s.configs, number+"-udp.yaml")
 			udpPorts[listener.Name] = listener.Port
 		}
@@ -85,7 +88,9 @@ func shapeOf(b *bundle.Bundle) shape {
 	})
 	slices.Sort(s.configs[1:])
 	s.ports, s.configs = slices.Compact(s.ports), slices.Compact(s.configs)
-	if len(udpPorts) > 0 {
+	if s.mode == table.Builtin {
+		s.configs = nil
+	} else if len(udpPorts) > 0 {
 		s.udp = udpDigest(b.Records(), udpPorts)
 	}
 	return s

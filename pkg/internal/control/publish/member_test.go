@@ -23,6 +23,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/stored/storedtest"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
@@ -143,7 +144,7 @@ func (m *member) publish(set record.Set) error {
 
 func (m *member) read() string {
 	m.Helper()
-	b, err := secrets.NewReader(m.clientset.CoreV1().Secrets(m.placement.Namespace), m.proxy).Read(m.Context())
+	b, err := secrets.NewReader(m.clientset.CoreV1().Secrets(m.placement.Namespace), m.proxy, stored.DwaraFormat).Read(m.Context())
 	must(m.T, err)
 	return storedtest.Text(b.Records())
 }
@@ -170,6 +171,6 @@ func (m *member) expect(set record.Set, secrets int) {
 func (m *member) secret(suffix string) *corev1.Secret {
 	m.Helper()
 	secret := &corev1.Secret{}
-	must(m.T, m.admin.Get(m.Context(), client.ObjectKey{Namespace: m.placement.Namespace, Name: secrets.HeadName(m.proxy) + suffix}, secret))
+	must(m.T, m.admin.Get(m.Context(), client.ObjectKey{Namespace: m.placement.Namespace, Name: secrets.HeadName(m.proxy, stored.DwaraFormat) + suffix}, secret))
 	return secret
 }

@@ -15,6 +15,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
@@ -60,7 +61,17 @@ func (e *ClashError) Error() string {
 // Publish makes the stored bundle equal to b, and writes nothing if it is. It is cheap to call again with the same
 // bundle. Besides the API server's errors, it returns a *ThrottledError or wraps a *ClashError.
 func (s *Secrets) Publish(ctx context.Context, b *bundle.Bundle, placement reconciler.Placement) error {
-	e := s.entry(b.Proxy())
+	if err := s.publishOne(ctx, b, placement); err != nil {
+		return err
+	}
+	if b.Standby() != nil {
+		return s.publishOne(ctx, b.Standby(), placement)
+	}
+	return s.deleteExcept(ctx, b.Proxy(), stored.FormatOf(b.Mode()))
+}
+
+func (s *Secrets) publishOne(ctx context.Context, b *bundle.Bundle, placement reconciler.Placement) error {
+	e := s.entry(b.Proxy(), stored.FormatOf(b.Mode()))
 	if err := s.throttle.check(&e.turn); err != nil {
 		return err
 	}
@@ -80,9 +91,24 @@ func (s *Secrets) Publish(ctx context.Context, b *bundle.Bundle, placement recon
 	return e.sweep(ctx)
 }
 
-// Delete removes every Secret of a proxy's bundle.
+// Delete removes every Secret of a proxy's bundles.
 func (s *Secrets) Delete(ctx context.Context, proxy bundle.Proxy) error {
-	e := s.entry(proxy)
+	return s.deleteExcept(ctx, proxy, 0)
+}
+
+func (s *Secrets) deleteExcept(ctx context.Context, proxy bundle.Proxy, kept stored.Format) error {
+	for _, format := range stored.Formats() {
+		if format == kept {
+			continue
+		}
+		if err := s.delete(ctx, s.entry(proxy, format)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Secrets) delete(ctx context.Context, e *entry) error {
 	e.forget()
 	if err := e.sweep(ctx); err != nil {
 		return err
@@ -103,14 +129,14 @@ func (s *Secrets) Stored(context.Context) ([]bundle.Proxy, error) {
 	for _, e := range s.entries {
 		proxies = append(proxies, e.proxy)
 	}
-	return sortProxies(proxies), nil
+	return slices.Compact(sortProxies(proxies)), nil
 }
 
 // Observe notes the metadata of any Secret of the member, and never blocks on the network. If the Secret may not be as
 // we left it, Observe returns the proxy to call Publish or Delete for.
 func (s *Secrets) Observe(secret metav1.Object, deleted bool) (_ bundle.Proxy, stale bool) {
-	head, named := secrets.HeadOf(secret.GetName())
-	if !named {
+	head, format := secrets.HeadOf(secret.GetName())
+	if format == 0 {
 		return bundle.Proxy{}, false
 	}
 	s.mu.Lock()
@@ -121,23 +147,23 @@ func (s *Secrets) Observe(secret metav1.Object, deleted bool) (_ bundle.Proxy, s
 		if !ours || deleted {
 			return bundle.Proxy{}, false
 		}
-		e = s.add(proxy)
+		e = s.add(proxy, format)
 	}
 	return e.proxy, e.observe(secret, deleted)
 }
 
-func (s *Secrets) entry(proxy bundle.Proxy) *entry {
+func (s *Secrets) entry(proxy bundle.Proxy, format stored.Format) *entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if e := s.entries[secrets.HeadName(proxy)]; e != nil {
+	if e := s.entries[secrets.HeadName(proxy, format)]; e != nil {
 		return e
 	}
-	return s.add(proxy)
+	return s.add(proxy, format)
 }
 
-func (s *Secrets) add(proxy bundle.Proxy) *entry {
+func (s *Secrets) add(proxy bundle.Proxy, format stored.Format) *entry {
 	e := &entry{
-		options: &s.options, proxy: proxy, head: secrets.HeadName(proxy),
+		options: &s.options, proxy: proxy, head: secrets.HeadName(proxy, format),
 		seen: map[types.NamespacedName]string{}, inUse: map[types.NamespacedName]*metav1.ObjectMeta{},
 	}
 	s.entries[e.head] = e

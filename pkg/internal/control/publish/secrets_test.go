@@ -16,6 +16,7 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/stored/storedtest"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
@@ -58,7 +59,7 @@ func TestABundleGrowsPastOneSecretAndShrinksAgain(t *testing.T) {
 	must(t, m.publish(set))
 	total := 0
 	for _, secret := range m.list() {
-		if total += len(secret.Data[secrets.DataKey]); !slices.Contains(secrets.Names(m.proxy), secret.Name) {
+		if total += len(secret.Data[secrets.DataKey]); !slices.Contains(secrets.Names(m.proxy, stored.DwaraFormat), secret.Name) {
 			t.Errorf("an agent may not read %s", secret.Name)
 		}
 	}
@@ -167,7 +168,7 @@ func TestAUsersSecretIsNeverChangedOrDeleted(t *testing.T) {
 		t.Run("head"+part, func(t *testing.T) {
 			m := newMember(t)
 			theirs := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
-				Namespace: m.proxy.Namespace, Name: secrets.HeadName(m.proxy) + part, Annotations: map[string]string{secrets.ProxyAnnotation: m.proxy.String()},
+				Namespace: m.proxy.Namespace, Name: secrets.HeadName(m.proxy, stored.DwaraFormat) + part, Annotations: map[string]string{secrets.ProxyAnnotation: m.proxy.String()},
 			}}
 			must(t, m.admin.Create(t.Context(), theirs))
 			m.catchUp()
@@ -228,7 +229,7 @@ func TestAReaderThatFallsBehindGetsTheNewerBundle(t *testing.T) {
 	old := m.secret("")
 	must(t, m.publish(sharded(1)))
 	must(t, m.publish(sharded(2)))
-	reader := secrets.NewReader(m.clientset.CoreV1().Secrets(old.Namespace), m.proxy)
+	reader := secrets.NewReader(m.clientset.CoreV1().Secrets(old.Namespace), m.proxy, stored.DwaraFormat)
 	b, err := reader.ReadFrom(t.Context(), old)
 	if must(t, err); storedtest.Text(b.Records()) != storedtest.Text(sharded(2)) {
 		t.Error("the bundle is not the newest")

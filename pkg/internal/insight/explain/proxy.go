@@ -11,6 +11,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Proxy is a rendered bundle. It is not safe for concurrent use.
@@ -53,7 +54,7 @@ func (p *Proxy) Explain(request Request) (*Result, error) {
 
 	var err error
 	switch {
-	case !request.isHTTP() || listener != nil && listener.Protocol != record.HTTP && listener.Protocol != record.HTTPS:
+	case !request.isHTTP() || listener != nil && listener.Protocol != table.HTTP && listener.Protocol != table.HTTPS:
 		p.explainStream(result, request, listener)
 	case p.plan != nil:
 		err = p.explainFrontDoor(result, request)
@@ -64,17 +65,17 @@ func (p *Proxy) Explain(request Request) (*Result, error) {
 }
 
 func (p *Proxy) listenersFor(request Request) []record.Listener {
-	protocols := []record.Protocol{record.HTTP}
+	protocols := []table.Protocol{table.HTTP}
 	switch {
 	case request.usesTLS():
-		protocols = []record.Protocol{record.HTTPS, record.TLSPassthrough, record.TLSTerminate}
+		protocols = []table.Protocol{table.HTTPS, table.TLSPassthrough, table.TLSTerminate}
 	case request.URL.Scheme == "udp":
-		protocols = []record.Protocol{record.UDP}
+		protocols = []table.Protocol{table.UDP}
 	case request.URL.Scheme == "tcp":
 		protocols = nil
 	}
 	if request.URL.Scheme != "udp" {
-		protocols = append(protocols, record.TCP)
+		protocols = append(protocols, table.TCP)
 	}
 	stored, _ := p.bundle.Records().Get(record.ListenersKey)
 	if stored == nil {
@@ -140,7 +141,7 @@ func (p *Proxy) explainFrontDoor(result *Result, request Request) error {
 	if err != nil {
 		return err
 	}
-	sent.Path = admitted.Path
+	sent.Path = admitted.DwaraPath()
 	p.plan.Stamp(sent.Header, admitted, doorplan.Client{IP: request.client(), ForwardedFor: request.client()})
 	p.trace(result, &journey{process: process, request: request, admitted: admitted}, sent)
 	return nil

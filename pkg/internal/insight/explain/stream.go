@@ -8,6 +8,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // explainStream is for the listeners that relay connections without reading requests. listener may be nil.
@@ -16,7 +17,7 @@ func (p *Proxy) explainStream(result *Result, request Request, listener *record.
 	if listener == nil {
 		return
 	}
-	if listener.Protocol == record.HTTPS {
+	if listener.Protocol == table.HTTPS {
 		result.Outcomes = answered(0, "the listener ends TLS and routes requests; use an https URL")
 		return
 	}
@@ -34,7 +35,7 @@ func (p *Proxy) explainStream(result *Result, request Request, listener *record.
 const closed = "the connection is closed: no route with a ready endpoint takes it"
 
 // relayed sets apart the share that the config sends to a loopback port that refuses it. No pod has such an address.
-func relayed(upstream dwara.Upstream, protocol record.Protocol) []Outcome {
+func relayed(upstream dwara.Upstream, protocol table.Protocol) []Outcome {
 	served, refused := Outcome{Upstream: upstream.Name, Protocol: string(protocol)}, Outcome{Reason: closed}
 	for _, endpoint := range spread(upstream, 1) {
 		if address, _ := netip.ParseAddrPort(endpoint.Address); address.Addr().IsLoopback() {
@@ -48,8 +49,8 @@ func relayed(upstream dwara.Upstream, protocol record.Protocol) []Outcome {
 
 // relaysTo returns the upstream, if the socket is the one at which dwara gets the connection.
 func (p *Proxy) relaysTo(socket dwara.Listener, listener *record.Listener, host string) string {
-	reached := socket.Port == int(listener.Port) && (socket.Protocol == dwara.ListenerUDP) == (listener.Protocol == record.UDP)
-	if p.plan != nil && listener.Protocol != record.TCP && listener.Protocol != record.UDP {
+	reached := socket.Port == int(listener.Port) && (socket.Protocol == dwara.ListenerUDP) == (listener.Protocol == table.UDP)
+	if p.plan != nil && listener.Protocol != table.TCP && listener.Protocol != table.UDP {
 		address, open := p.plan.Stream(p.plan.Port(listener.Port).Listener(host), host)
 		reached = open && address.String() == join(socket.Address, socket.Port)
 	}

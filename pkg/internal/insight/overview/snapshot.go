@@ -13,12 +13,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
@@ -41,7 +42,9 @@ func (h *Hub) readMember(ctx context.Context, client kubernetes.Interface, clust
 	if err != nil {
 		return nil, err
 	}
-	options.FrontDoor = len(published) > 0 && !slices.ContainsFunc(published, isDirect)
+	// The bundles give serve's --mode away, wherever that matters.
+	options.FrontDoor = len(published) > 0 && !slices.ContainsFunc(published, func(b *bundle.Bundle) bool { return b.Mode() == table.Direct })
+	options.Builtin = slices.ContainsFunc(published, func(b *bundle.Bundle) bool { return b.Mode() == table.Builtin && !live.isManaged(b.Proxy()) })
 	core := reconciler.New(options)
 	core.Upsert(cluster)
 	for i := range h.tenants.Items {
@@ -50,16 +53,22 @@ func (h *Hub) readMember(ctx context.Context, client kubernetes.Interface, clust
 	for i := range h.configs.Items {
 		core.Upsert(&h.configs.Items[i])
 	}
+	for i := range h.dataplanes.Items {
+		core.Upsert(&h.dataplanes.Items[i])
+	}
 	for _, object := range live.objects {
 		core.Upsert(object)
 	}
 	return live, live.translate(ctx, client, core)
 }
 
-// isDirect gives serve's --mode away, wherever that matters.
-func isDirect(published *bundle.Bundle) bool {
-	stored, _ := published.Records().Get(record.ListenersKey)
-	return stored != nil && !stored.Listeners.FrontDoor
+// isManaged reports whether a proxy's class was made by a GatewayConfig.
+func (s *snapshot) isManaged(proxy bundle.Proxy) bool {
+	class := reconciler.ObjectRef{Kind: kinds.IngressClass.Name, Name: proxy.Name}
+	if gateway, found := s.objects[reconciler.ObjectRef{Kind: string(proxy.Kind), Namespace: proxy.Namespace, Name: proxy.Name}].(*gatewayv1.Gateway); found {
+		class = reconciler.ObjectRef{Kind: kinds.GatewayClass.Name, Name: string(gateway.Spec.GatewayClassName)}
+	}
+	return s.objects[class] != nil && s.objects[class].GetAnnotations()[v1alpha1.GatewayConfigAnnotation] != ""
 }
 
 // list leaves out endpoints, which no refusal depends on, and the kinds of which only some objects are needed.

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sigs.k8s.io/yaml"
+
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/base/terminal"
 )
@@ -22,6 +24,13 @@ type document interface {
 type configDocument struct{ *dwara.Config }
 
 func (d configDocument) yaml() ([]byte, error) { return d.Encode(), nil }
+
+// yamlDocument is encoded already.
+type yamlDocument []byte
+
+func (d yamlDocument) yaml() ([]byte, error) { return d, nil }
+
+func (d yamlDocument) MarshalJSON() ([]byte, error) { return yaml.YAMLToJSON(d) }
 
 // MarshalJSON gives one object, from each document's path to its content.
 func (f Folders) MarshalJSON() ([]byte, error) { return json.Marshal(f.documents()) }

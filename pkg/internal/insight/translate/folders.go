@@ -11,6 +11,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
 const statusFile = "status.yaml"
@@ -75,6 +76,9 @@ func (f Folders) documents() map[string]document {
 	documents := map[string]document{}
 	for _, folder := range f {
 		for source, rendered := range folder.rendered {
+			if rendered.RouteTable != nil {
+				documents[path.Join(folder.Name, source.Proxy().String(), record.RouteTableFile)] = yamlDocument(rendered.RouteTable)
+			}
 			for name, config := range rendered.Configs {
 				documents[path.Join(folder.Name, source.Proxy().String(), name)] = configDocument{config}
 			}

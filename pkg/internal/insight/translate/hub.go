@@ -54,7 +54,7 @@ func (h hub) objectsFor(cluster, controllerName string) []kinds.Object {
 	objects := []kinds.Object{member}
 	for _, object := range h {
 		switch object := object.(type) {
-		case *v1alpha1.Tenant:
+		case *v1alpha1.Tenant, *v1alpha1.Dataplane:
 			objects = append(objects, object)
 		case *v1alpha1.GatewayConfig:
 			objects = append(objects, object)

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Request is what the front door decides on.
@@ -25,11 +25,14 @@ type Admission struct {
 	Listener *Listener
 	// Host is the authority in lower case, without port or final dot.
 	Host string
-	// Path is the path to send to dwara, byte for byte.
+	// Path has one spelling for all that mean the same.
 	Path string
 
 	authority string
 }
+
+// DwaraPath returns the path to send to dwara, byte for byte.
+func (a Admission) DwaraPath() string { return escapeReserved(a.Path) }
 
 // Admit picks the listener for a request.
 func (p *Plan) Admit(request Request) Admission {
@@ -46,10 +49,10 @@ func (p *Plan) Admit(request Request) Admission {
 		return Admission{Refusal: http.StatusNotFound}
 	case port.TLS && listener != port.Listener(request.ServerName):
 		return Admission{Refusal: http.StatusMisdirectedRequest}
-	case listener.Closed || listener.Protocol != record.HTTP && listener.Protocol != record.HTTPS:
+	case listener.Closed || listener.Protocol != table.HTTP && listener.Protocol != table.HTTPS:
 		return Admission{Refusal: http.StatusNotFound}
 	}
-	return Admission{Listener: listener, Host: host, Path: escapeReserved(cleanPath(request.Path)), authority: request.Authority}
+	return Admission{Listener: listener, Host: host, Path: CleanPath(request.Path), authority: request.Authority}
 }
 
 // isPath refuses what dwara would cut short: it ends a path at a space or a fragment.

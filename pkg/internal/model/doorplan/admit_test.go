@@ -9,13 +9,14 @@ import (
 	"pgregory.net/rapid"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 func planOf(listeners ...record.Listener) *Plan {
 	plan := &Plan{}
 	for _, listener := range listeners {
 		if plan.Port(listener.Port) == nil {
-			plan.Ports = append(plan.Ports, &Port{Number: listener.Port, TLS: listener.Protocol != record.HTTP})
+			plan.Ports = append(plan.Ports, &Port{Number: listener.Port, TLS: listener.Protocol != table.HTTP})
 		}
 		plan.Port(listener.Port).Listeners.Add(listener.Hostname, &Listener{Listener: listener, Tag: ListenerTag(listener)})
 	}
@@ -24,11 +25,11 @@ func planOf(listeners ...record.Listener) *Plan {
 
 func TestAdmitPicksTheListenerOrRefuses(t *testing.T) {
 	plan := planOf(
-		record.Listener{Name: "any", Port: 80, Protocol: record.HTTP},
-		record.Listener{Name: "closed", Port: 80, Protocol: record.HTTP, Hostname: "closed.test", Closed: true},
-		record.Listener{Name: "wild", Port: 443, Protocol: record.HTTPS, Hostname: "*.a.test"},
-		record.Listener{Name: "exact", Port: 443, Protocol: record.HTTPS, Hostname: "www.a.test"},
-		record.Listener{Name: "raw", Port: 443, Protocol: record.TLSPassthrough, Hostname: "raw.a.test"},
+		record.Listener{Name: "any", Port: 80, Protocol: table.HTTP},
+		record.Listener{Name: "closed", Port: 80, Protocol: table.HTTP, Hostname: "closed.test", Closed: true},
+		record.Listener{Name: "wild", Port: 443, Protocol: table.HTTPS, Hostname: "*.a.test"},
+		record.Listener{Name: "exact", Port: 443, Protocol: table.HTTPS, Hostname: "www.a.test"},
+		record.Listener{Name: "raw", Port: 443, Protocol: table.TLSPassthrough, Hostname: "raw.a.test"},
 	)
 	for _, test := range []struct {
 		request  Request
@@ -68,13 +69,13 @@ func TestAdmitPicksTheListenerOrRefuses(t *testing.T) {
 }
 
 func TestAdmitGivesEachPathOneSpelling(t *testing.T) {
-	plan := planOf(record.Listener{Port: 80, Protocol: record.HTTP})
+	plan := planOf(record.Listener{Port: 80, Protocol: table.HTTP})
 	for sent, want := range map[string]string{
 		"/": "/", "//admin": "/admin", "/a/../admin": "/admin", "/../../admin/": "/admin/", "/a/./b/..": "/a/",
 		"/%2e%2E/%61dmin": "/admin", "/a%2Fb": "/a%2Fb", "/%%32e": "/%252e", "/.well-known/x": "/.well-known/x",
 		"/healthz": "//healthz", "/x/../metrics": "//metrics", "///readyz": "//readyz", "/healthz/": "/healthz/",
 	} {
-		if got := plan.Admit(Request{Port: 80, Authority: "a.test", Path: sent}).Path; got != want {
+		if got := plan.Admit(Request{Port: 80, Authority: "a.test", Path: sent}).DwaraPath(); got != want {
 			t.Errorf("%s became %s, want %s", sent, got, want)
 		}
 	}
@@ -84,8 +85,8 @@ func TestCleanPathsStayClean(t *testing.T) {
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"/", ".", "%", "2", "e", "%2e", "%25", "%61", "a"}))
 	for seed := range 2000 {
 		sent := "/" + strings.Join(pieces.Example(seed), "")
-		clean := cleanPath(sent)
-		if again := cleanPath(clean); again != clean {
+		clean := CleanPath(sent)
+		if again := CleanPath(clean); again != clean {
 			t.Fatalf("%s became %s, and then %s", sent, clean, again)
 		}
 		decoded, err := url.PathUnescape(clean)

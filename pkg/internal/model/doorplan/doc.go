@@ -1,4 +1,4 @@
-// Package doorplan is the contract between the front door and the dwara config behind it.
+// Package doorplan is what the front door knows of a proxy, and its contract with a dwara config behind it.
 //
 // dwara can neither match a host on HTTP/2 nor tell its listeners apart, so the front door works both out and stamps
 // them on the request in headers, which the config matches on and then removes. A Plan holds what the front door must

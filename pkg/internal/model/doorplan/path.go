@@ -15,8 +15,8 @@ func escapeReserved(clean string) string {
 	return clean
 }
 
-// cleanPath gives all spellings of a path one form, so that a rule and a backend cannot read it differently.
-func cleanPath(raw string) string {
+// CleanPath gives all spellings of a path one form, so that a rule and a backend cannot read it differently.
+func CleanPath(raw string) string {
 	decoded := DecodeUnreserved(raw)
 	if !strings.Contains(decoded, "//") && !strings.Contains(decoded, "/.") {
 		return decoded

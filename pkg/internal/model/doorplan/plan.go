@@ -13,17 +13,26 @@ import (
 type Plan struct {
 	// Ports are in ascending order.
 	Ports []*Port
+	// UDP holds the UDP listeners of the built-in engine. dwara opens its own.
+	UDP []*Listener
+	// Open holds the listeners that serve, by name.
+	Open map[string]*Listener
 	// KeyPairs are all the key pairs that the listeners offer, by record key.
 	KeyPairs map[string]*record.Certificate
 	Owners   hostname.Index[string]
 	Stamps   Stamps
+
+	// certified holds the hosts for which an Ingress brings a certificate by name.
+	certified hostname.Index[struct{}]
 }
 
 // Port is one TCP port of the front door.
 type Port struct {
 	Number int32
 	// TLS is set if connections start with a ClientHello, whose server name picks the listener.
-	TLS       bool
+	TLS bool
+	// TCP is set if connections are relayed as they come. Only the built-in engine has such ports here.
+	TCP       bool
 	Listeners hostname.Index[*Listener]
 }
 

@@ -9,10 +9,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 func TestStampReplacesWhatTheClientSent(t *testing.T) {
-	plan := planOf(record.Listener{Port: 80, Protocol: record.HTTP, Hostname: "*.test"})
+	plan := planOf(record.Listener{Port: 80, Protocol: table.HTTP, Hostname: "*.test"})
 	plan.Owners.Add("*.shop.test", "shop")
 	plan.Stamps = Stamps{Listener: true, Parent: true, Owner: true, Escaped: true, Suffixes: []int{1, 2, 3}}
 	header := http.Header{"Accept": {"*/*"}, HopHeader: {"1"}, SuffixHeader(3): {"forged"}, "X-Forwarded-For": {"a", "b"}}

@@ -112,7 +112,7 @@ func (p *Plan) Stamp(header http.Header, admitted Admission, client Client) {
 		set(OwnerHeader, OwnerTag(owner))
 	}
 	if p.Stamps.Escaped {
-		set(EscapedHeader, strconv.FormatBool(strings.HasPrefix(admitted.Path, "//")))
+		set(EscapedHeader, strconv.FormatBool(admitted.DwaraPath() != admitted.Path))
 	}
 	for _, labels := range p.Stamps.Suffixes {
 		if suffix, found := lastLabels(host, labels); found {

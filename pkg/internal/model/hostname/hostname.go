@@ -5,6 +5,7 @@ package hostname
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"strings"
 )
 
@@ -95,3 +96,15 @@ func nextSuffix(key string) string {
 	}
 	return ""
 }
+
+// Get returns the value of that very pattern.
+func (x *Index[V]) Get(pattern string) V { return x.values[strings.TrimPrefix(pattern, "*")] }
+
+// Delete removes a pattern.
+func (x *Index[V]) Delete(pattern string) { delete(x.values, strings.TrimPrefix(pattern, "*")) }
+
+// Clone returns an Index that changes independently.
+func (x *Index[V]) Clone() Index[V] { return Index[V]{values: maps.Clone(x.values)} }
+
+// Values yields the values in no fixed order.
+func (x *Index[V]) Values() iter.Seq[V] { return maps.Values(x.values) }

@@ -1,9 +1,15 @@
 package record
 
+import "fleetgate.dev/fleetgate/pkg/internal/model/table"
+
 // Listeners describes the proxy itself.
 type Listeners struct {
 	// FrontDoor is set when the agent owns the HTTP and TLS ports.
 	FrontDoor bool `json:"frontDoor,omitempty"`
+	// Builtin is set in bundle format 2, whose routes have a Table in place of Rules.
+	Builtin bool `json:"builtin,omitempty"`
+	// Standby marks a bundle of format 2 while the proxy's status describes its bundle of format 1.
+	Standby bool `json:"standby,omitempty"`
 	// Generation is that of the Gateway. It is 0 for an IngressClass.
 	Generation int64      `json:"generation,omitempty"`
 	Items      []Listener `json:"items,omitempty"`
@@ -11,26 +17,25 @@ type Listeners struct {
 	Claims []Claim `json:"claims,omitempty"`
 }
 
-// Protocol is what a listener speaks.
-type Protocol string
-
-// The protocols of listeners.
-const (
-	HTTP           Protocol = "HTTP"
-	HTTPS          Protocol = "HTTPS"
-	TLSPassthrough Protocol = "TLSPassthrough"
-	TLSTerminate   Protocol = "TLSTerminate"
-	TCP            Protocol = "TCP"
-	UDP            Protocol = "UDP"
-)
+// Mode returns the proxy's mode.
+func (l *Listeners) Mode() table.Mode {
+	switch {
+	case l.Builtin:
+		return table.Builtin
+	case l.FrontDoor:
+		return table.FrontDoor
+	default:
+		return table.Direct
+	}
+}
 
 // Listener takes the traffic of a port that no listener with a more specific hostname takes.
 type Listener struct {
 	// Name is unique in the proxy.
-	Name     string   `json:"name"`
-	Port     int32    `json:"port"`
-	Protocol Protocol `json:"protocol"`
-	Hostname string   `json:"hostname,omitempty"`
+	Name     string         `json:"name"`
+	Port     int32          `json:"port"`
+	Protocol table.Protocol `json:"protocol"`
+	Hostname string         `json:"hostname,omitempty"`
 	// KeyPairs are record keys. The HTTPS listener of an IngressClass has none: its routes bring them.
 	KeyPairs []string `json:"keyPairs,omitempty"`
 	// ClientAuthorities are the record keys of the CAs that clients' certificates must come from.

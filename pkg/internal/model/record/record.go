@@ -5,6 +5,7 @@
 package record
 
 import (
+	"net"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,9 @@ type Record struct {
 
 // ListenersKey is the key of a bundle's only Listeners record.
 const ListenersKey = "listeners"
+
+// RouteTableFile names the one file that a bundle of format 2 is rendered to.
+const RouteTableFile = "builtin.yaml"
 
 // RouteKey is the key of the Route record that an object translates to.
 func RouteKey(source Source) string { return "route/" + source.String() }
@@ -63,6 +67,9 @@ type Source struct {
 	Name      string `json:"name"`
 }
 
+// Describe returns the name as messages show it, such as "HTTPRoute shop/cart".
+func (s Source) Describe() string { return s.Kind + " " + s.Namespace + "/" + s.Name }
+
 func (s Source) String() string { return s.Kind + "/" + s.Namespace + "/" + s.Name }
 
 // Endpoints is where one port of a Service is served.
@@ -72,14 +79,42 @@ type Endpoints struct {
 	ClusterIP *Address `json:"clusterIP,omitempty"`
 }
 
+// InUse returns the pods or, if those may be stale and the Service has one, its cluster IP.
+func (e *Endpoints) InUse(clusterIPs bool) []Address {
+	if clusterIPs && e.ClusterIP != nil {
+		return []Address{*e.ClusterIP}
+	}
+	return e.Addresses
+}
+
 // Address is an IP address or a full DNS name, with a port.
 type Address struct {
 	Host string `json:"host"`
 	Port int32  `json:"port"`
 }
 
+func (a Address) String() string { return net.JoinHostPort(a.Host, strconv.Itoa(int(a.Port))) }
+
 // Certificate is a key pair or, without a Key, a set of CA certificates. Both fields are PEM.
 type Certificate struct {
 	Chain string `json:"chain"`
 	Key   string `json:"key,omitempty"`
+}
+
+// ListenersOf returns a set's Listeners, or empty ones.
+func ListenersOf(set Set) *Listeners {
+	if found, _ := set.Get(ListenersKey); found != nil && found.Listeners != nil {
+		return found.Listeners
+	}
+	return &Listeners{}
+}
+
+// Chains returns the PEM of some Certificate records, one after another.
+func Chains(set Set, keys []string) string {
+	var chains strings.Builder
+	for _, key := range keys {
+		found, _ := set.Get(key)
+		chains.WriteString(found.Certificate.Chain)
+	}
+	return chains.String()
 }

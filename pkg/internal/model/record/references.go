@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // References returns the keys of the other records that a bundle with this one must hold, each once.
 func (r *Record) References() []string {
@@ -22,6 +25,13 @@ func (r *Record) References() []string {
 				keys = rule.Mirror.Backend.appendReferences(keys)
 			}
 		}
+		for i := range r.Route.Table {
+			for target := range r.Route.Table[i].Targets {
+				if keys = append(keys, target.Endpoints); target.TLS != nil {
+					keys = append(append(keys, target.TLS.Authorities...), target.TLS.ClientKeyPair)
+				}
+			}
+		}
 	}
 	slices.Sort(keys)
 	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == "" })
@@ -32,4 +42,15 @@ func (b Backend) appendReferences(keys []string) []string {
 		keys = append(append(keys, b.TLS.Authorities...), b.TLS.ClientKeyPair)
 	}
 	return append(keys, b.Endpoints)
+}
+
+// CheckReferences returns an error unless a set holds all that one of its records names.
+func CheckReferences(set Set, key string, of *Record) error {
+	for _, reference := range of.References() {
+		_, isEndpoints := ParseEndpointsKey(reference)
+		if named, _ := set.Get(reference); named == nil || isEndpoints && named.Endpoints == nil || !isEndpoints && named.Certificate == nil {
+			return fmt.Errorf("record %s names %s, which is missing", key, reference)
+		}
+	}
+	return nil
 }

@@ -1,6 +1,10 @@
 package record
 
-import "slices"
+import (
+	"slices"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
+)
 
 // Route is what one route object or Ingress adds to one proxy.
 type Route struct {
@@ -10,11 +14,16 @@ type Route struct {
 	// Tenant is whose claimed hosts the route may serve; without one, it serves only unclaimed hosts.
 	Tenant string `json:"tenant,omitempty"`
 	// Exempt routes serve any host, claimed or not.
-	Exempt bool   `json:"exempt,omitempty"`
-	Rules  []Rule `json:"rules,omitempty"`
+	Exempt bool `json:"exempt,omitempty"`
+	// Rules are lowered for dwara, in bundle format 1. Table takes their place in format 2.
+	Rules []Rule       `json:"rules,omitempty"`
+	Table []table.Rule `json:"table,omitempty"`
 	// KeyPairs are the certificates that an Ingress brings to its class's HTTPS listener.
 	KeyPairs []HostKeyPair `json:"keyPairs,omitempty"`
 }
+
+// HasRules reports whether the route takes any traffic.
+func (r *Route) HasRules() bool { return len(r.Rules)+len(r.Table) > 0 }
 
 // HostKeyPair offers a key pair to the clients that ask for a hostname, or to any if that is empty.
 type HostKeyPair struct {
@@ -66,19 +75,13 @@ type Match struct {
 	// Precedence orders the matches of one hostname; the lower string wins.
 	Precedence string `json:"precedence"`
 	// Path is a regular expression for dwara, to be anchored at the start of the path.
-	Path    string `json:"path"`
-	Method  string `json:"method,omitempty"`
-	Headers []Pair `json:"headers,omitempty"`
+	Path    string       `json:"path"`
+	Method  string       `json:"method,omitempty"`
+	Headers []table.Pair `json:"headers,omitempty"`
 	// Query tests only for presence where a value is empty.
-	Query []Pair `json:"query,omitempty"`
+	Query []table.Pair `json:"query,omitempty"`
 	// Twin marks a match that takes the escaped paths of the one before it.
 	Twin bool `json:"twin,omitempty"`
-}
-
-// Pair is a header or a query parameter. Header names are in lower case.
-type Pair struct {
-	Name  string `json:"name"`
-	Value string `json:"value,omitempty"`
 }
 
 // Redirect takes what it leaves unset from the request and its listener.
@@ -93,17 +96,10 @@ type Redirect struct {
 
 // Filters change a request on its way to a backend, and the response.
 type Filters struct {
-	Request  HeaderChanges `json:"request,omitzero"`
-	Response HeaderChanges `json:"response,omitzero"`
-	Rewrite  *Rewrite      `json:"rewrite,omitempty"`
-	Host     string        `json:"host,omitempty"`
-}
-
-// HeaderChanges are made in the order of their fields. A name appears at most once in each.
-type HeaderChanges struct {
-	Set    []Pair   `json:"set,omitempty"`
-	Add    []Pair   `json:"add,omitempty"`
-	Remove []string `json:"remove,omitempty"`
+	Request  table.HeaderChanges `json:"request,omitzero"`
+	Response table.HeaderChanges `json:"response,omitzero"`
+	Rewrite  *Rewrite            `json:"rewrite,omitempty"`
+	Host     string              `json:"host,omitempty"`
 }
 
 // Rewrite replaces the first match of Pattern in the path. Both fields are in dwara's syntax.

@@ -16,6 +16,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 )
 
 const (
@@ -33,7 +34,7 @@ type bundleWatcher struct {
 }
 
 func (a *agent) watchBundle(ctx context.Context) {
-	w := &bundleWatcher{agent: a, reader: secrets.NewReader(a.Client.CoreV1().Secrets(a.Namespace), a.Proxy)}
+	w := &bundleWatcher{agent: a, reader: secrets.NewReader(a.Client.CoreV1().Secrets(a.Namespace), a.Proxy, stored.DwaraFormat)}
 	wait.JitterUntilWithContext(ctx, func(ctx context.Context) {
 		if err := w.follow(ctx); err != nil && ctx.Err() == nil {
 			w.noteFailure(err)
@@ -52,7 +53,7 @@ func (w *bundleWatcher) follow(ctx context.Context) error {
 	w.noteBundle(current)
 
 	events, err := w.Client.CoreV1().Secrets(w.Namespace).Watch(ctx, metav1.ListOptions{
-		FieldSelector:  fields.OneTermEqualSelector("metadata.name", secrets.HeadName(w.Proxy)).String(),
+		FieldSelector:  fields.OneTermEqualSelector("metadata.name", secrets.HeadName(w.Proxy, stored.DwaraFormat)).String(),
 		TimeoutSeconds: new(int64(watchLifetime.Seconds())),
 	})
 	if err != nil {
@@ -91,7 +92,7 @@ func (w *bundleWatcher) noteFailure(err error) {
 	_, fromNetwork := errors.AsType[net.Error](err)
 	switch {
 	case apierrors.IsNotFound(err):
-		err = fmt.Errorf("no bundle is published for %s: Secret %s/%s does not exist", w.Proxy, w.Namespace, secrets.HeadName(w.Proxy))
+		err = fmt.Errorf("no bundle is published for %s: Secret %s/%s does not exist", w.Proxy, w.Namespace, secrets.HeadName(w.Proxy, stored.DwaraFormat))
 	case apierrors.IsForbidden(err) && time.Since(w.failingSince) >= w.StaleAfter:
 		// An API server that is starting forbids everything for a moment.
 	case fromServer || fromNetwork:

@@ -19,6 +19,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 var testProxy = bundle.Proxy{Kind: bundle.Gateway, Namespace: "shop", Name: "web"}
@@ -30,7 +31,7 @@ func bundleOf(generation int64, podIP string, ports ...int32) *arrival {
 	listeners, rule := &record.Listeners{Generation: generation}, record.Rule{Name: "1", Matches: []record.Match{{Path: "/"}}}
 	for _, port := range ports {
 		name := strconv.Itoa(int(port))
-		listeners.Items = append(listeners.Items, record.Listener{Name: name, Port: port, Protocol: record.HTTP})
+		listeners.Items = append(listeners.Items, record.Listener{Name: name, Port: port, Protocol: table.HTTP})
 		rule.Scopes = append(rule.Scopes, record.Scope{Listener: name})
 	}
 	endpoints, source := record.EndpointsKey("shop", "www", 80, "TCP"), record.Source{Kind: "HTTPRoute", Namespace: "shop", Name: "www"}

@@ -14,6 +14,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 const benchConnections, benchRequestsPerTurn = 16, 50
@@ -52,7 +53,7 @@ func benchPlan(hostnames int) (plan *doorplan.Plan, requests []string) {
 	var listeners []record.Listener
 	for i := range hostnames {
 		listeners = append(listeners, record.Listener{
-			Port: 80, Protocol: record.HTTP, Hostname: fmt.Sprintf("%s.site-%d.test", []string{"www", "*"}[i%2], i),
+			Port: 80, Protocol: table.HTTP, Hostname: fmt.Sprintf("%s.site-%d.test", []string{"www", "*"}[i%2], i),
 		})
 		requests = append(requests, fmt.Sprintf("GET /api/items?page=2 HTTP/1.1\r\nHost: www.site-%d.test\r\nUser-Agent: bench\r\nAccept: */*\r\n\r\n", i))
 	}

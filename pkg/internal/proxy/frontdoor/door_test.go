@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 func TestPortsFollowThePlan(t *testing.T) {
@@ -27,7 +28,7 @@ func TestPortsFollowThePlan(t *testing.T) {
 	}})
 	t.Cleanup(func() { door.Shutdown(t.Context()) })
 
-	err := door.Follow(planOf(plainListener, record.Listener{Port: 81, Protocol: record.HTTP}))
+	err := door.Follow(planOf(plainListener, record.Listener{Port: 81, Protocol: table.HTTP}))
 	if !errors.Is(err, taken) || !strings.Contains(err.Error(), "port 80") || opened[81] == nil {
 		t.Fatalf("error %v, ports %v; want port 80 named, and 81 open", err, opened)
 	}
@@ -40,7 +41,7 @@ func TestPortsFollowThePlan(t *testing.T) {
 
 func TestAPortThatTurnsToTLSServesNoMorePlainText(t *testing.T) {
 	keyPair := selfSigned(t, "a.test")
-	door := startDoor(t, mirror, Options{}, planOf(record.Listener{Port: 443, Protocol: record.HTTP}))
+	door := startDoor(t, mirror, Options{}, planOf(record.Listener{Port: 443, Protocol: table.HTTP}))
 	plain := door.client(443, 2, nil)
 	get(t, plain, "http://a.test/", nil)
 

@@ -60,10 +60,10 @@ func (f *forwarder) rewrite(request *httputil.ProxyRequest) {
 	e, out := exchangeOf(request.In), request.Out
 	// The query goes on as sent. ReverseProxy would drop what it cannot parse, such as semicolons.
 	*out.URL = url.URL{Scheme: "http", Host: f.address, RawQuery: request.In.URL.RawQuery, ForceQuery: request.In.URL.ForceQuery}
-	if strings.HasPrefix(e.admitted.Path, "//") {
-		out.URL.Path = e.admitted.Path // An Opaque with two slashes would be sent as an absolute URL.
+	if strings.HasPrefix(e.admitted.DwaraPath(), "//") {
+		out.URL.Path = e.admitted.DwaraPath() // An Opaque with two slashes would be sent as an absolute URL.
 	} else {
-		out.URL.Opaque = e.admitted.Path
+		out.URL.Opaque = e.admitted.DwaraPath()
 	}
 	out.Host = ""
 	if e.body != nil {

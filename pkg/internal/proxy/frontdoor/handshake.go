@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 var errPassthrough = errors.New("the backend answers this handshake")
@@ -66,14 +66,14 @@ func (d *Door) configForClient(hello *tls.ClientHelloInfo) (*tls.Config, error) 
 		greeted.client.hello.unrouted = true
 		return nil, fmt.Errorf("no listener takes the server name %q", hello.ServerName)
 	}
-	if listener.Protocol != record.HTTPS {
+	if listener.Protocol != table.HTTPS {
 		var routed bool
 		if greeted.stream, routed = current.Stream(listener, hello.ServerName); !routed {
 			greeted.client.hello.unrouted = true
 			return nil, fmt.Errorf("no TLSRoute with a backend takes the server name %q", hello.ServerName)
 		}
 	}
-	if listener.Protocol == record.TLSPassthrough {
+	if listener.Protocol == table.TLSPassthrough {
 		greeted.client.hello.passthrough = true
 		return nil, errPassthrough
 	}
@@ -87,7 +87,7 @@ func (s *state) terminating(listener *doorplan.Listener, hello *tls.ClientHelloI
 		return nil, fmt.Errorf("listener %s has no certificate for %q", listener.Name, hello.ServerName)
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: []tls.Certificate{*certificate}}
-	if listener.Protocol == record.HTTPS {
+	if listener.Protocol == table.HTTPS {
 		config.NextProtos = []string{"h2", "http/1.1"}
 	}
 	if listener.ClientCAs != "" {

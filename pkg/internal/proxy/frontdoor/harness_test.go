@@ -22,6 +22,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 const patience = time.Minute
@@ -133,13 +134,13 @@ func decode(t testing.TB, response *http.Response) seen {
 	return result
 }
 
-var plainListener = record.Listener{Port: 80, Protocol: record.HTTP}
+var plainListener = record.Listener{Port: 80, Protocol: table.HTTP}
 
 func planOf(listeners ...record.Listener) *doorplan.Plan {
 	plan := &doorplan.Plan{KeyPairs: map[string]*record.Certificate{}}
 	for _, listener := range listeners {
 		if plan.Port(listener.Port) == nil {
-			plan.Ports = append(plan.Ports, &doorplan.Port{Number: listener.Port, TLS: listener.Protocol != record.HTTP})
+			plan.Ports = append(plan.Ports, &doorplan.Port{Number: listener.Port, TLS: listener.Protocol != table.HTTP})
 		}
 		plan.Port(listener.Port).Listeners.Add(listener.Hostname, &doorplan.Listener{Listener: listener, Tag: doorplan.ListenerTag(listener)})
 	}
@@ -148,7 +149,7 @@ func planOf(listeners ...record.Listener) *doorplan.Plan {
 
 // securePlan has one HTTPS listener for all hosts on port 443, beside plainListener.
 func securePlan(keyPair *record.Certificate) *doorplan.Plan {
-	plan := planOf(plainListener, record.Listener{Port: 443, Protocol: record.HTTPS, KeyPairs: []string{"only"}})
+	plan := planOf(plainListener, record.Listener{Port: 443, Protocol: table.HTTPS, KeyPairs: []string{"only"}})
 	plan.KeyPairs["only"] = keyPair
 	return plan
 }

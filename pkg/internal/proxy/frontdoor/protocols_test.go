@@ -19,6 +19,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 func TestEveryVersionOfHTTPArrivesStamped(t *testing.T) {
@@ -107,7 +108,7 @@ func TestBodiesAndTrailersFlowBothWaysAtOnce(t *testing.T) {
 func TestGRPCStreamsAndStatusesPass(t *testing.T) {
 	backend, checker := grpc.NewServer(), health.NewServer()
 	healthpb.RegisterHealthServer(backend, checker)
-	door := startDoor(t, backend, Options{}, planOf(record.Listener{Port: 80, Protocol: record.HTTP, Hostname: "a.test"}))
+	door := startDoor(t, backend, Options{}, planOf(record.Listener{Port: 80, Protocol: table.HTTP, Hostname: "a.test"}))
 	clientFor := func(authority string) healthpb.HealthClient {
 		connection, err := grpc.NewClient("passthrough:///"+door.addresses[80],
 			grpc.WithAuthority(authority), grpc.WithTransportCredentials(insecure.NewCredentials()))

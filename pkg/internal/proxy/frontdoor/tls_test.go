@@ -12,6 +12,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 func (d *testDoor) handshake(serverName string, config *tls.Config) (*tls.Conn, error) {
@@ -22,10 +23,10 @@ func (d *testDoor) handshake(serverName string, config *tls.Config) (*tls.Conn, 
 
 func TestTheServerNamePicksTheCertificate(t *testing.T) {
 	plan := planOf(
-		record.Listener{Port: 443, Protocol: record.HTTPS, Hostname: "*.test", KeyPairs: []string{"broken", "*.b.test", "*.a.test", "www.a.test"}},
-		record.Listener{Port: 443, Protocol: record.HTTPS, Hostname: "own.a.test", KeyPairs: []string{"own.a.test"}},
-		record.Listener{Port: 443, Protocol: record.HTTPS, Hostname: "closed.a.test", Closed: true},
-		record.Listener{Port: 443, Protocol: record.HTTPS, Hostname: "broken.a.test", KeyPairs: []string{"broken"}},
+		record.Listener{Port: 443, Protocol: table.HTTPS, Hostname: "*.test", KeyPairs: []string{"broken", "*.b.test", "*.a.test", "www.a.test"}},
+		record.Listener{Port: 443, Protocol: table.HTTPS, Hostname: "own.a.test", KeyPairs: []string{"own.a.test"}},
+		record.Listener{Port: 443, Protocol: table.HTTPS, Hostname: "closed.a.test", Closed: true},
+		record.Listener{Port: 443, Protocol: table.HTTPS, Hostname: "broken.a.test", KeyPairs: []string{"broken"}},
 	)
 	for _, name := range []string{"*.b.test", "*.a.test", "www.a.test", "own.a.test"} {
 		plan.KeyPairs[name] = selfSigned(t, name)
@@ -127,9 +128,9 @@ func startEcho(t *testing.T, listener net.Listener) []doorplan.Owned[netip.AddrP
 func TestTLSRoutesShareAPortWithHTTPS(t *testing.T) {
 	ours, backends := selfSigned(t, "*.a.test"), selfSigned(t, "*.raw.test")
 	plan := planOf(
-		record.Listener{Port: 443, Protocol: record.HTTPS, Hostname: "www.a.test", KeyPairs: []string{"ours"}},
-		record.Listener{Port: 443, Protocol: record.TLSTerminate, Hostname: "db.a.test", KeyPairs: []string{"ours"}},
-		record.Listener{Port: 443, Protocol: record.TLSPassthrough},
+		record.Listener{Port: 443, Protocol: table.HTTPS, Hostname: "www.a.test", KeyPairs: []string{"ours"}},
+		record.Listener{Port: 443, Protocol: table.TLSTerminate, Hostname: "db.a.test", KeyPairs: []string{"ours"}},
+		record.Listener{Port: 443, Protocol: table.TLSPassthrough},
 	)
 	plan.KeyPairs["ours"] = ours
 	secureListener := tls.NewListener(listen(t), &tls.Config{Certificates: []tls.Certificate{parsed(t, backends)}})

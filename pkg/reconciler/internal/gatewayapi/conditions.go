@@ -5,7 +5,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // The conditions that several kinds share. While true, each has its own name for a reason.
@@ -17,6 +17,9 @@ const (
 
 // approximated names what is served with a difference.
 const approximated = "fleetgate.dev/Approximated"
+
+// engineChangeHeld says why a proxy keeps an engine that its Dataplane no longer asks for.
+const engineChangeHeld = "fleetgate.dev/EngineChangeHeld"
 
 // maxMessage is what an API server takes, in bytes.
 const maxMessage = 32768

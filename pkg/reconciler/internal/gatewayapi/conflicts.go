@@ -4,9 +4,8 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // settleConflicts lets an earlier owner's listener win. Among those of one owner, none wins.
@@ -32,14 +31,14 @@ func (g *Gateway) settleConflicts() {
 
 func (g *Gateway) firstConflict(l *listener, others []*listener) *table.Problem {
 	for _, other := range others {
-		if other == l || other.Port != l.Port || (other.Protocol == record.UDP) != (l.Protocol == record.UDP) {
+		if other == l || other.Port != l.Port || (other.Protocol == table.UDP) != (l.Protocol == table.UDP) {
 			continue
 		}
 		mixed := other.Protocol != l.Protocol
 		switch {
 		case mixed && (!startsWithTLS(l) || !startsWithTLS(other) || other.Hostname == l.Hostname):
 			return table.Problemf(gatewayv1.ListenerReasonProtocolConflict, "listener %s has another protocol on port %d", other.Name, l.Port)
-		case mixed && !g.Proxy.FrontDoor:
+		case mixed && support.MixedTLSPort.Refusal(g.Proxy.Mode) != nil:
 			return table.Problemf(gatewayv1.ListenerReasonProtocolConflict, "listener %s shares port %d: %s", other.Name, l.Port, support.MixedTLSPort.Limit)
 		case other.Hostname == l.Hostname:
 			return table.Problemf(gatewayv1.ListenerReasonHostnameConflict, "listener %s has the same hostname on port %d", other.Name, l.Port)
@@ -49,14 +48,14 @@ func (g *Gateway) firstConflict(l *listener, others []*listener) *table.Problem 
 }
 
 func startsWithTLS(l *listener) bool {
-	return l.Protocol == record.HTTPS || l.Protocol == record.TLSPassthrough || l.Protocol == record.TLSTerminate
+	return l.Protocol == table.HTTPS || l.Protocol == table.TLSPassthrough || l.Protocol == table.TLSTerminate
 }
 
 // markOverlaps finds the HTTPS listeners among which a client might reuse one connection.
 func markOverlaps(l *listener, others []*listener) {
 	for _, other := range others {
 		if _, overlap := hostname.Intersect(l.Hostname, other.Hostname); overlap && l.Port == other.Port &&
-			l.Protocol == record.HTTPS && other.Protocol == record.HTTPS {
+			l.Protocol == table.HTTPS && other.Protocol == table.HTTPS {
 			l.overlaps, other.overlaps = true, true
 		}
 	}

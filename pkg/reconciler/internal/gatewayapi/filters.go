@@ -8,72 +8,84 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
-func (r *ruleReader) readFilters(rule *table.Rule, filters []gatewayv1.HTTPRouteFilter) {
+func (r *ruleReader) readFilters(rule *table.Rule, filters []gatewayv1.HTTPRouteFilter) (read table.Filters) {
 	rewrites := false
 	for _, filter := range filters {
-		rewrites = rewrites || filter.URLRewrite != nil
 		switch {
-		case readChange(rule, &rule.Filters, filter):
+		case filter.RequestHeaderModifier != nil:
+			read.Request = headerChanges(filter.RequestHeaderModifier)
+		case filter.ResponseHeaderModifier != nil:
+			read.Response = headerChanges(filter.ResponseHeaderModifier)
+		case filter.URLRewrite != nil:
+			read.Path, read.Host = pathChange(rule, filter.URLRewrite.Path), string(ptr.Deref(filter.URLRewrite.Hostname, ""))
+			rewrites = true
 		case filter.RequestRedirect != nil:
 			redirect := filter.RequestRedirect
-			rule.Filters.Path = pathChange(rule, redirect.Path)
-			rule.Redirect = &table.Redirect{
+			read.Path = pathChange(rule, redirect.Path)
+			read.Redirect = &table.Redirect{
 				Status:   ptr.Deref(redirect.StatusCode, http.StatusFound),
 				Scheme:   ptr.Deref(redirect.Scheme, ""),
 				Hostname: string(ptr.Deref(redirect.Hostname, "")),
 				Port:     ptr.Deref(redirect.Port, 0),
 			}
 		case filter.RequestMirror != nil:
-			r.readMirror(rule, filter.RequestMirror)
+			r.readMirror(&read, filter.RequestMirror)
 		case filter.CORS != nil:
-			rule.CORS = filter.CORS
+			read.CORS = readCORS(filter.CORS)
 		default:
 			if ref := filter.ExtensionRef; ref != nil {
 				r.unresolved.Add(table.Problemf(gatewayv1.RouteReasonInvalidKind, "filter %s %s is of no known kind", ref.Kind, ref.Name))
 			}
-			rule.Fail(support.ExtensionFilter.Refusal(r.use.Proxy.FrontDoor).In("filter %s", filter.Type))
+			rule.Fail(support.ExtensionFilter.Refusal(r.use.Proxy.Mode).In("filter %s", filter.Type))
 		}
 	}
-	if rewrites && rule.Redirect != nil {
+	if rewrites && read.Redirect != nil {
 		rule.Fail(table.Problemf(gatewayv1.RouteReasonIncompatibleFilters, "a rule cannot both redirect and rewrite"))
 	}
+	return read
 }
 
 func (r *ruleReader) backendFilters(rule *table.Rule, filters []gatewayv1.HTTPRouteFilter) *table.Filters {
 	if len(filters) == 0 {
 		return nil
 	}
-	read := &table.Filters{}
 	for _, filter := range filters {
-		if !readChange(rule, read, filter) {
-			rule.Fail(support.OtherBackendFilters.Refusal(r.use.Proxy.FrontDoor).In("filter %s", filter.Type))
+		changes := filter.RequestHeaderModifier != nil || filter.ResponseHeaderModifier != nil || filter.URLRewrite != nil
+		if refusal := support.OtherBackendFilters.Refusal(r.use.Proxy.Mode); refusal != nil && !changes {
+			rule.Fail(refusal.In("filter %s", filter.Type))
 		}
 	}
-	return read
+	return new(r.readFilters(rule, filters))
 }
 
-// readChange reads a filter that changes the request or the response, and reports whether it was one.
-func readChange(rule *table.Rule, into *table.Filters, filter gatewayv1.HTTPRouteFilter) bool {
-	switch {
-	case filter.RequestHeaderModifier != nil:
-		into.Request = headerChanges(filter.RequestHeaderModifier)
-	case filter.ResponseHeaderModifier != nil:
-		into.Response = headerChanges(filter.ResponseHeaderModifier)
-	case filter.URLRewrite != nil:
-		into.Path, into.Host = pathChange(rule, filter.URLRewrite.Path), string(ptr.Deref(filter.URLRewrite.Hostname, ""))
-	default:
-		return false
+// readCORS returns nil for a filter that allows no origin.
+func readCORS(filter *gatewayv1.HTTPCORSFilter) *table.CORS {
+	if len(filter.AllowOrigins) == 0 {
+		return nil
 	}
-	return true
+	return &table.CORS{
+		Origins:       asStrings(filter.AllowOrigins),
+		Methods:       asStrings(filter.AllowMethods),
+		Headers:       asStrings(filter.AllowHeaders),
+		ExposeHeaders: asStrings(filter.ExposeHeaders),
+		Credentials:   ptr.Deref(filter.AllowCredentials, false),
+		MaxAgeSeconds: int64(max(filter.MaxAge, 0)),
+	}
 }
 
-func headerChanges(filter *gatewayv1.HTTPHeaderFilter) record.HeaderChanges {
-	changes := record.HeaderChanges{Set: firstOfEachName(filter.Set), Add: firstOfEachName(filter.Add)}
+func asStrings[Text ~string](list []Text) (texts []string) {
+	for _, text := range list {
+		texts = append(texts, string(text))
+	}
+	return texts
+}
+
+func headerChanges(filter *gatewayv1.HTTPHeaderFilter) table.HeaderChanges {
+	changes := table.HeaderChanges{Set: firstOfEachName(filter.Set), Add: firstOfEachName(filter.Add)}
 	for _, name := range filter.Remove {
 		if name = strings.ToLower(name); !slices.Contains(changes.Remove, name) {
 			changes.Remove = append(changes.Remove, name)
@@ -82,12 +94,12 @@ func headerChanges(filter *gatewayv1.HTTPHeaderFilter) record.HeaderChanges {
 	return changes
 }
 
-func firstOfEachName(headers []gatewayv1.HTTPHeader) []record.Pair {
-	var pairs []record.Pair
+func firstOfEachName(headers []gatewayv1.HTTPHeader) []table.Pair {
+	var pairs []table.Pair
 	for _, header := range headers {
 		name := strings.ToLower(string(header.Name))
-		if !slices.ContainsFunc(pairs, func(pair record.Pair) bool { return pair.Name == name }) {
-			pairs = append(pairs, record.Pair{Name: name, Value: header.Value})
+		if !slices.ContainsFunc(pairs, func(pair table.Pair) bool { return pair.Name == name }) {
+			pairs = append(pairs, table.Pair{Name: name, Value: header.Value})
 		}
 	}
 	return pairs
@@ -108,7 +120,7 @@ func pathChange(rule *table.Rule, modifier *gatewayv1.HTTPPathModifier) *table.P
 }
 
 // readMirror leaves out a mirror whose backend is invalid: the specification has the rule serve without it.
-func (r *ruleReader) readMirror(rule *table.Rule, filter *gatewayv1.HTTPRequestMirrorFilter) {
+func (r *ruleReader) readMirror(into *table.Filters, filter *gatewayv1.HTTPRequestMirrorFilter) {
 	target, problem := r.resolver.BackendRef(r.use, filter.BackendRef)
 	r.unresolved.Add(problem)
 	percent := float64(ptr.Deref(filter.Percent, 100))
@@ -116,6 +128,6 @@ func (r *ruleReader) readMirror(rule *table.Rule, filter *gatewayv1.HTTPRequestM
 		percent = 100 * float64(fraction.Numerator) / float64(max(1, ptr.Deref(fraction.Denominator, 100)))
 	}
 	if problem == nil && percent > 0 {
-		rule.Mirrors = append(rule.Mirrors, table.Mirror{Target: target, Percent: percent})
+		into.Mirrors = append(into.Mirrors, table.Mirror{Target: target, Percent: percent})
 	}
 }

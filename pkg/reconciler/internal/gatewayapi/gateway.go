@@ -12,14 +12,14 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Gateway is what a Gateway and its ListenerSets come to.
 type Gateway struct {
-	Proxy table.Proxy
+	Proxy resolve.Proxy
 	// Owners holds the Gateway itself, then its ListenerSets from the oldest.
 	Owners []*Owner
 
@@ -54,14 +54,14 @@ func ParentOf(set *gatewayv1.ListenerSet) (gateway resolve.Key, isGateway bool) 
 }
 
 // TranslateGateway settles the listeners of a Gateway and of the ListenerSets that ask to join it.
-func TranslateGateway(r resolve.Resolver, object *gatewayv1.Gateway, class *gatewayv1.GatewayClass, sets []*gatewayv1.ListenerSet, frontDoor bool) *Gateway {
+func TranslateGateway(r resolve.Resolver, object *gatewayv1.Gateway, class *gatewayv1.GatewayClass, sets []*gatewayv1.ListenerSet, mode table.Mode) *Gateway {
 	own := newOwner("Gateway", object)
 	own.refusal = gatewayRefusal(object, class)
 	gateway := &Gateway{
-		Proxy: table.Proxy{
-			Proxy:     bundle.Proxy{Kind: bundle.Gateway, Namespace: object.Namespace, Name: object.Name},
-			FrontDoor: frontDoor,
-			Home:      object.Namespace,
+		Proxy: resolve.Proxy{
+			Proxy: bundle.Proxy{Kind: bundle.Gateway, Namespace: object.Namespace, Name: object.Name},
+			Mode:  mode,
+			Home:  object.Namespace,
 		},
 		Owners: []*Owner{own},
 	}
@@ -70,7 +70,7 @@ func TranslateGateway(r resolve.Resolver, object *gatewayv1.Gateway, class *gate
 			string(gatewayv1.GatewayReasonInvalidClientCertificateRef))
 	}
 	if object.Spec.DefaultScope == gatewayv1.GatewayDefaultScopeAll {
-		gateway.notes.Add(support.DefaultGateway.Refusal(frontDoor))
+		gateway.notes.Add(support.DefaultGateway.Refusal(mode))
 	}
 
 	reader := listenerReader{resolver: r, gateway: gateway, object: object}
@@ -146,8 +146,8 @@ func namespaceSelector(from gatewayv1.FromNamespaces, selector *metav1.LabelSele
 }
 
 // Parent returns what routes attach to.
-func (g *Gateway) Parent(owner *Owner) *table.Parent {
-	parent := &table.Parent{Source: owner.Source, Proxy: g.Proxy}
+func (g *Gateway) Parent(owner *Owner) *resolve.Parent {
+	parent := &resolve.Parent{Source: owner.Source, Proxy: g.Proxy}
 	for _, l := range owner.listeners {
 		parent.Listeners = append(parent.Listeners, l.Listener)
 	}

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Live is what is known of a Gateway beyond its own spec.
@@ -20,18 +20,20 @@ type Live struct {
 	NotReachable, NotRunning *table.Problem
 	// Running says what has the bundle.
 	Running string
+	// EngineHeld says why the proxy does not change to the engine of its Dataplane.
+	EngineHeld *table.Problem
 	// Attached counts the accepted routes of a listener, by its name in the proxy.
 	Attached func(listener string) int
 }
 
 // ClassStatus returns the status of a GatewayClass of ours.
-func ClassStatus(class *gatewayv1.GatewayClass, frontDoor bool) (*gatewayv1.GatewayClassStatus, Findings) {
+func ClassStatus(class *gatewayv1.GatewayClass, mode table.Mode) (*gatewayv1.GatewayClassStatus, Findings) {
 	var findings Findings
 	refusal := ClassRefusal(class)
 	findings.Refused.Add(refusal)
 	c := conditions{generation: class.Generation}
 	c.expect(accepted, refusal, "fleetgate serves this class")
-	return &gatewayv1.GatewayClassStatus{Conditions: c.list, SupportedFeatures: support.Claims(frontDoor)}, findings
+	return &gatewayv1.GatewayClassStatus{Conditions: c.list, SupportedFeatures: support.Claims(mode)}, findings
 }
 
 // Status returns the Gateway's status.
@@ -47,6 +49,8 @@ func (g *Gateway) Status(live Live) (*gatewayv1.GatewayStatus, Findings) {
 	c.expect(programmed, cmp.Or(g.notServing(), live.NotReachable, live.NotRunning), live.Running)
 	c.expect(resolvedRefs, cmp.Or(g.badClientKeyPair, own.unresolvedListeners()), "All references resolve")
 	c.flag(approximated, g.notes.Summary())
+	c.flag(engineChangeHeld, live.EngineHeld)
+	findings.Noted.Add(live.EngineHeld)
 	if g.insecureFallback {
 		c.flag(string(gatewayv1.GatewayConditionInsecureFrontendValidationMode),
 			table.Problemf(gatewayv1.GatewayReasonConfigurationChanged, "Clients without a valid certificate are let in"))

@@ -4,15 +4,15 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // defaultRetries is for a retry policy that leaves the number to the implementation.
@@ -22,6 +22,7 @@ type ruleReader struct {
 	resolver   resolve.Resolver
 	use        resolve.Use
 	unresolved table.Problems
+	sessions   int
 }
 
 func (r *ruleReader) httpRule(spec gatewayv1.HTTPRouteRule) table.Rule {
@@ -35,9 +36,11 @@ func (r *ruleReader) httpRule(spec gatewayv1.HTTPRouteRule) table.Rule {
 
 // readAction reads all of a rule but its matches.
 func (r *ruleReader) readAction(rule *table.Rule, spec gatewayv1.HTTPRouteRule) {
-	r.readFilters(rule, spec.Filters)
+	rule.Filters = r.readFilters(rule, spec.Filters)
 	for _, ref := range spec.BackendRefs {
-		rule.Backends = append(rule.Backends, table.Backend{Target: r.weighted(ref.BackendRef), Filters: r.backendFilters(rule, ref.Filters)})
+		backend := r.weighted(ref.BackendRef)
+		backend.Filters = r.backendFilters(rule, ref.Filters)
+		rule.Backends = append(rule.Backends, backend)
 	}
 	if timeouts := spec.Timeouts; timeouts != nil {
 		rule.RequestTimeout, rule.AttemptTimeout = duration(rule, timeouts.Request), duration(rule, timeouts.BackendRequest)
@@ -49,20 +52,29 @@ func (r *ruleReader) readAction(rule *table.Rule, spec gatewayv1.HTTPRouteRule) 
 		}
 	}
 	if session := spec.SessionPersistence; session != nil {
-		digest := sha256.Sum256([]byte(r.use.From.String()))
 		rule.Session = &table.Session{
-			Name:     ptr.Deref(session.SessionName, "session-"+hex.EncodeToString(digest[:4])),
-			ByHeader: ptr.Deref(session.Type, "") == gatewayv1.HeaderBasedSessionPersistence,
-			Lifetime: duration(rule, session.AbsoluteTimeout),
+			Name:      ptr.Deref(session.SessionName, r.nextSessionName()),
+			ByHeader:  ptr.Deref(session.Type, "") == gatewayv1.HeaderBasedSessionPersistence,
+			Lifetime:  duration(rule, session.AbsoluteTimeout),
+			Permanent: session.CookieConfig != nil && ptr.Deref(session.CookieConfig.LifetimeType, "") == gatewayv1.PermanentCookieLifetimeType,
 		}
 	}
 }
 
-func (r *ruleReader) weighted(ref gatewayv1.BackendRef) record.Backend {
-	backend, problem := r.resolver.BackendRef(r.use, ref.BackendObjectReference)
+// nextSessionName keeps the sessions of a route's rules apart. dwara's cookie names no pod, so its rules share one.
+func (r *ruleReader) nextSessionName() string {
+	digest := sha256.Sum256([]byte(r.use.From.String()))
+	name := "session-" + hex.EncodeToString(digest[:4])
+	if r.sessions++; r.sessions > 1 && r.use.Proxy.Mode == table.Builtin {
+		name += "-" + strconv.Itoa(r.sessions)
+	}
+	return name
+}
+
+func (r *ruleReader) weighted(ref gatewayv1.BackendRef) table.Backend {
+	target, problem := r.resolver.BackendRef(r.use, ref.BackendObjectReference)
 	r.unresolved.Add(problem)
-	backend.Weight = ptr.Deref(ref.Weight, 1)
-	return backend
+	return table.Backend{Target: target, Weight: ptr.Deref(ref.Weight, 1)}
 }
 
 var pathTypes = map[gatewayv1.PathMatchType]table.PathType{

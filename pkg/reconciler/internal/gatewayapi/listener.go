@@ -9,13 +9,13 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 type listener struct {
-	table.Listener
+	resolve.Listener
 	keyPairs, clientAuthorities []string
 	clientOptional              bool
 
@@ -39,13 +39,13 @@ func (l *listener) record(closed bool) record.Listener {
 	return made
 }
 
-var routeKinds = map[record.Protocol][]string{
-	record.HTTP:           {"HTTPRoute", "GRPCRoute"},
-	record.HTTPS:          {"HTTPRoute", "GRPCRoute"},
-	record.TLSPassthrough: {"TLSRoute"},
-	record.TLSTerminate:   {"TLSRoute"},
-	record.TCP:            {"TCPRoute"},
-	record.UDP:            {"UDPRoute"},
+var routeKinds = map[table.Protocol][]string{
+	table.HTTP:           {"HTTPRoute", "GRPCRoute"},
+	table.HTTPS:          {"HTTPRoute", "GRPCRoute"},
+	table.TLSPassthrough: {"TLSRoute"},
+	table.TLSTerminate:   {"TLSRoute"},
+	table.TCP:            {"TCPRoute"},
+	table.UDP:            {"UDPRoute"},
 }
 
 type listenerReader struct {
@@ -55,7 +55,7 @@ type listenerReader struct {
 }
 
 func (r listenerReader) read(owner *Owner, spec gatewayv1.Listener) *listener {
-	l := &listener{Listener: table.Listener{
+	l := &listener{Listener: resolve.Listener{
 		Name:     string(spec.Name),
 		Section:  string(spec.Name),
 		Port:     spec.Port,
@@ -69,7 +69,7 @@ func (r listenerReader) read(owner *Owner, spec gatewayv1.Listener) *listener {
 	}
 	l.readAllowedRoutes(ptr.Deref(spec.AllowedRoutes, gatewayv1.AllowedRoutes{}))
 	l.barred = r.bar(owner, l, spec)
-	if l.Protocol == record.HTTPS || l.Protocol == record.TLSTerminate {
+	if l.Protocol == table.HTTPS || l.Protocol == table.TLSTerminate {
 		r.readKeyPairs(owner, l, ptr.Deref(spec.TLS, gatewayv1.ListenerTLSConfig{}))
 		r.readClientValidation(l)
 	}
@@ -80,21 +80,21 @@ func (r listenerReader) read(owner *Owner, spec gatewayv1.Listener) *listener {
 }
 
 // protocolOf returns "" for a protocol that we do not serve.
-func protocolOf(spec gatewayv1.Listener) record.Protocol {
+func protocolOf(spec gatewayv1.Listener) table.Protocol {
 	passthrough := spec.TLS != nil && ptr.Deref(spec.TLS.Mode, "") == gatewayv1.TLSModePassthrough
 	switch {
 	case spec.Protocol == gatewayv1.HTTPProtocolType:
-		return record.HTTP
+		return table.HTTP
 	case spec.Protocol == gatewayv1.HTTPSProtocolType && !passthrough:
-		return record.HTTPS
+		return table.HTTPS
 	case spec.Protocol == gatewayv1.TLSProtocolType && passthrough:
-		return record.TLSPassthrough
+		return table.TLSPassthrough
 	case spec.Protocol == gatewayv1.TLSProtocolType:
-		return record.TLSTerminate
+		return table.TLSTerminate
 	case spec.Protocol == gatewayv1.TCPProtocolType:
-		return record.TCP
+		return table.TCP
 	case spec.Protocol == gatewayv1.UDPProtocolType:
-		return record.UDP
+		return table.UDP
 	default:
 		return ""
 	}
@@ -119,18 +119,18 @@ func (l *listener) readAllowedRoutes(allowed gatewayv1.AllowedRoutes) {
 }
 
 func (r listenerReader) bar(owner *Owner, l *listener, spec gatewayv1.Listener) *table.Problem {
-	frontDoor := r.gateway.Proxy.FrontDoor
+	mode := r.gateway.Proxy.Mode
 	switch {
 	case l.Protocol == "":
 		return table.Problemf(gatewayv1.ListenerReasonUnsupportedProtocol,
 			"protocol %s is not supported; use HTTP, HTTPS, TLS, TCP or UDP", spec.Protocol)
 	case l.Port < 1 || l.Port > 65535:
 		return table.Problemf(gatewayv1.ListenerReasonPortUnavailable, "%d is not a port", l.Port)
-	case frontDoor && doorplan.FirstReservedPort <= l.Port && l.Port <= doorplan.LastReservedPort:
+	case mode.HasFrontDoor() && doorplan.FirstReservedPort <= l.Port && l.Port <= doorplan.LastReservedPort:
 		return table.Problemf(gatewayv1.ListenerReasonPortUnavailable,
 			"the proxy keeps ports %d to %d for itself", doorplan.FirstReservedPort, doorplan.LastReservedPort)
-	case l.Protocol == record.TLSTerminate && !frontDoor:
-		return support.TLSTermination.Refusal(frontDoor)
+	case l.Protocol == table.TLSTerminate && support.TLSTermination.Refusal(mode) != nil:
+		return support.TLSTermination.Refusal(mode)
 	case !l.Scope().HasHosts():
 		return nil
 	}
@@ -149,7 +149,7 @@ func (r listenerReader) bar(owner *Owner, l *listener, spec gatewayv1.Listener) 
 
 func (r listenerReader) readKeyPairs(owner *Owner, l *listener, tls gatewayv1.ListenerTLSConfig) {
 	if len(tls.Options) > 0 {
-		l.refusal = support.TLSOptions.Refusal(r.gateway.Proxy.FrontDoor)
+		l.refusal = support.TLSOptions.Refusal(r.gateway.Proxy.Mode)
 	}
 	if len(tls.CertificateRefs) == 0 {
 		l.unresolved.Add(table.Problemf(gatewayv1.ListenerReasonInvalidCertificateRef, "tls.certificateRefs is empty"))
@@ -178,7 +178,7 @@ func (r listenerReader) readClientValidation(l *listener) {
 	}
 	if len(l.clientAuthorities) == 0 {
 		l.refusal = table.Problemf(gatewayv1.ListenerReasonNoValidCACertificate, "no CA certificate to validate clients with")
-	} else if refusal := support.ClientValidation.Refusal(r.gateway.Proxy.FrontDoor); refusal != nil && !l.clientOptional {
+	} else if refusal := support.ClientValidation.Refusal(r.gateway.Proxy.Mode); refusal != nil && !l.clientOptional {
 		l.refusal = refusal
 	}
 }
@@ -197,18 +197,18 @@ func (r listenerReader) clientValidation(port int32) *gatewayv1.FrontendTLSValid
 }
 
 func (r listenerReader) note(l *listener) {
-	notes, frontDoor := &r.gateway.notes, r.gateway.Proxy.FrontDoor
+	notes, mode := &r.gateway.notes, r.gateway.Proxy.Mode
 	if l.Scope().SpeaksHTTP() {
-		notes.Add(support.HostMatch.Note(frontDoor))
-		notes.Add(support.HostForwarding.Note(frontDoor))
+		notes.Add(support.HostMatch.Note(mode))
+		notes.Add(support.HostForwarding.Note(mode))
 		if hostname.IsWildcard(l.Hostname) {
-			notes.Add(support.ListenerIsolation.Note(frontDoor))
+			notes.Add(support.ListenerIsolation.Note(mode))
 		}
 	}
 	if len(l.keyPairs) > 1 {
-		notes.Add(support.SeveralCertificates.Note(frontDoor))
+		notes.Add(support.SeveralCertificates.Note(mode))
 	}
-	if l.Protocol == record.UDP {
-		notes.Add(support.UDP.Note(frontDoor))
+	if l.Protocol == table.UDP {
+		notes.Add(support.UDP.Note(mode))
 	}
 }

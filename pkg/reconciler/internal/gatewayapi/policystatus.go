@@ -7,29 +7,33 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // maxAncestors is what a policy's status holds.
 const maxAncestors = 16
 
 // PolicyStatus returns a BackendTLSPolicy's entry for each proxy that sends requests to one of its targets.
-func PolicyStatus(r resolve.Resolver, policy *gatewayv1.BackendTLSPolicy, controller gatewayv1.GatewayController) (*gatewayv1.PolicyStatus, []bundle.Proxy, Findings) {
+func PolicyStatus(r resolve.Resolver, policy *gatewayv1.BackendTLSPolicy, controller gatewayv1.GatewayController,
+	modeOf func(bundle.Proxy) table.Mode,
+) (*gatewayv1.PolicyStatus, []bundle.Proxy, Findings) {
 	verdicts := map[bundle.Proxy]resolve.Validation{}
 	for _, target := range policy.Spec.TargetRefs {
 		service, isService := resolve.TargetService(policy, target)
 		if !isService {
 			continue
 		}
-		validation := r.Validation(policy, service)
-		validation.Refusal = cmp.Or(targetRefusal(r, policy, service, string(ptr.Deref(target.SectionName, ""))), validation.Refusal)
-		for _, proxy := range r.PolicyUsers(service) {
+		refusal := targetRefusal(r, policy, service, string(ptr.Deref(target.SectionName, "")))
+		for proxy := range sets.New(r.PolicyUsers(service)...) {
 			if verdicts[proxy].Refusal == nil {
+				validation := r.Validation(policy, service, modeOf(proxy))
+				validation.Refusal = cmp.Or(refusal, validation.Refusal)
 				verdicts[proxy] = validation
 			}
 		}

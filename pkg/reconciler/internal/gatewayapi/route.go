@@ -10,8 +10,8 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Route is a route of any kind.
@@ -67,7 +67,7 @@ func streamRules[Spec gatewayv1.TLSRouteRule | gatewayv1.TCPRouteRule | gatewayv
 		rule := table.Rule{Number: 1}
 		for _, spec := range specs {
 			for _, ref := range gatewayv1.TCPRouteRule(spec).BackendRefs {
-				rule.Backends = append(rule.Backends, table.Backend{Target: r.weighted(ref)})
+				rule.Backends = append(rule.Backends, r.weighted(ref))
 			}
 		}
 		return []table.Rule{rule}
@@ -75,7 +75,7 @@ func streamRules[Spec gatewayv1.TLSRouteRule | gatewayv1.TCPRouteRule | gatewayv
 }
 
 // Rules returns the route's rules for a proxy, still without scopes, and the references that did not resolve.
-func (route Route) Rules(resolver resolve.Resolver, proxy table.Proxy) ([]table.Rule, table.Problems) {
+func (route Route) Rules(resolver resolve.Resolver, proxy resolve.Proxy) ([]table.Rule, table.Problems) {
 	reader := &ruleReader{resolver: resolver, use: resolve.Use{From: route.Source, Proxy: proxy}}
 	rules := route.rules(reader)
 	return rules, reader.unresolved
@@ -98,7 +98,7 @@ func (route Route) ParentSource(ref gatewayv1.ParentReference) (record.Source, b
 }
 
 // Attach returns the route's scopes on the listeners that a parentRef picks, or why there are none.
-func (route Route) Attach(resolver resolve.Resolver, parent *table.Parent, ref gatewayv1.ParentReference) ([]table.Scope, *table.Problem) {
+func (route Route) Attach(resolver resolve.Resolver, parent *resolve.Parent, ref gatewayv1.ParentReference) ([]table.Scope, *table.Problem) {
 	var scopes []table.Scope
 	picked, allowed := false, false
 	for _, l := range parent.Listeners {

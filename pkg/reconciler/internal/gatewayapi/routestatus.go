@@ -3,7 +3,7 @@ package gatewayapi
 import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Verdict is what became of a route on one parent.

@@ -12,7 +12,8 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
 
 // LegacyClassAnnotation names an Ingress's class, and counts before spec.ingressClassName.
@@ -20,8 +21,8 @@ const LegacyClassAnnotation = "kubernetes.io/ingress.class"
 
 // Listeners are those of every IngressClass's own proxy.
 var Listeners = []record.Listener{
-	{Name: "http", Port: 80, Protocol: record.HTTP},
-	{Name: "https", Port: 443, Protocol: record.HTTPS},
+	{Name: "http", Port: 80, Protocol: table.HTTP},
+	{Name: "https", Port: 443, Protocol: table.HTTPS},
 }
 
 // ClassName returns the class that an Ingress names, or "".
@@ -54,10 +55,10 @@ func List(text string) []string {
 }
 
 // Parent returns what the Ingresses of a class with its own proxy attach to.
-func Parent(proxy table.Proxy) *table.Parent {
-	parent := &table.Parent{Source: record.Source{Kind: "IngressClass", Name: proxy.Name}, Proxy: proxy}
+func Parent(proxy resolve.Proxy) *resolve.Parent {
+	parent := &resolve.Parent{Source: record.Source{Kind: "IngressClass", Name: proxy.Name}, Proxy: proxy}
 	for _, l := range Listeners {
-		parent.Listeners = append(parent.Listeners, table.Listener{
+		parent.Listeners = append(parent.Listeners, resolve.Listener{
 			Name: l.Name, Port: l.Port, Protocol: l.Protocol, Kinds: []string{"HTTPRoute"}, Namespaces: &metav1.LabelSelector{},
 		})
 	}

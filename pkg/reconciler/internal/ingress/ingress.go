@@ -9,13 +9,13 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Attachment says where and how an Ingress is served.
 type Attachment struct {
-	Parent *table.Parent
+	Parent *resolve.Parent
 	// Adopted is set if the Ingress is of another controller's class.
 	Adopted bool
 	Hosts   resolve.Hosts
@@ -118,7 +118,7 @@ func (t *translator) rule(number int, scopes []table.Scope, path table.Path, bac
 		Number:         number,
 		Scopes:         scopes,
 		Matches:        []table.Match{{Path: path}},
-		Backends:       []table.Backend{{Target: t.backend(backend)}},
+		Backends:       []table.Backend{{Target: t.backend(backend), Weight: 1}},
 		Fault:          t.nginx.fault,
 		AllowedSources: t.nginx.allowedSources,
 		MaxBodyBytes:   t.nginx.maxBodyBytes,
@@ -141,10 +141,10 @@ func (t *translator) path(path networkingv1.HTTPIngressPath) table.Path {
 	}
 }
 
-func (t *translator) backend(spec networkingv1.IngressBackend) record.Backend {
+func (t *translator) backend(spec networkingv1.IngressBackend) table.Target {
 	if spec.Service == nil {
 		t.refuse(gatewayv1.RouteReasonInvalidKind, "a backend must be a Service")
-		return record.Backend{Weight: 1}
+		return table.Target{}
 	}
 	port := intstr.FromInt32(spec.Service.Port.Number)
 	if spec.Service.Port.Name != "" {
@@ -153,6 +153,5 @@ func (t *translator) backend(spec networkingv1.IngressBackend) record.Backend {
 	use := resolve.Use{Proxy: t.Parent.Proxy, HTTP2: t.nginx.http2, TLS: t.nginx.tls}
 	backend, problem := t.resolver.Backend(use, resolve.Key{Namespace: t.ingress.Namespace, Name: spec.Service.Name}, port)
 	t.Refused.Add(problem)
-	backend.Weight = 1
 	return backend
 }

@@ -10,7 +10,7 @@ import (
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 const nginxPrefix = "nginx.ingress.kubernetes.io/"
@@ -96,7 +96,7 @@ func (s *nginxSettings) readProtocol(name, value string) {
 		s.http2 = protocol == "GRPC"
 	case "HTTPS", "GRPCS":
 		s.http2, s.tls = protocol == "GRPCS", true
-		s.warn(name, "unlike ingress-nginx, dwara verifies the backend's certificate; name its CA in a BackendTLSPolicy")
+		s.warn(name, "unlike ingress-nginx, fleetgate verifies the backend's certificate; name its CA in a BackendTLSPolicy")
 	default:
 		s.fail(name, "use HTTP, HTTPS, GRPC or GRPCS")
 	}

@@ -9,7 +9,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 const challengePath = "/.well-known/acme-challenge"
@@ -74,7 +74,7 @@ func (t *translator) redirectsFor(rule table.Rule) []table.Rule {
 	if takesChallenges(path) {
 		exempt("acme", table.Match{Path: table.Path{Type: table.Prefix, Value: challengePath}, RankAs: &path})
 	}
-	if t.nginx.forceRedirect && t.Parent.Proxy.FrontDoor {
+	if t.nginx.forceRedirect && t.Parent.Proxy.Mode.HasFrontDoor() {
 		// Only a trusted proxy that has ended TLS can have set this, and redirecting its requests would loop.
 		exempt("offloaded", table.Match{Path: path, Headers: []table.ValueMatch{{Name: "x-forwarded-proto", Value: "https"}}})
 	}
@@ -86,7 +86,7 @@ func (t *translator) redirectsFor(rule table.Rule) []table.Rule {
 		Fallback: rule.Fallback,
 		Fault:    rule.Fault,
 		NeedsTLS: !t.nginx.forceRedirect,
-		Redirect: &table.Redirect{Status: http.StatusPermanentRedirect, Scheme: "https"},
+		Filters:  table.Filters{Redirect: &table.Redirect{Status: http.StatusPermanentRedirect, Scheme: "https"}},
 	})
 }
 
@@ -95,7 +95,7 @@ func (t *translator) redirectsFor(rule table.Rule) []table.Rule {
 func (t *translator) redirectedScopes(scopes []table.Scope) (plain []table.Scope) {
 	for _, scope := range scopes {
 		switch {
-		case scope.Protocol != record.HTTP:
+		case scope.Protocol != table.HTTP:
 		case t.nginx.forceRedirect:
 			plain = append(plain, scope)
 		case t.nginx.redirect && scope.Hostname != "" && (!t.merged() || t.listsForTLS(scope)):

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // dwara's own bounds.
@@ -23,7 +23,7 @@ func (l *lowering) backends(lowered *record.Rule, rule table.Rule) {
 	lowered.Filters = l.filters(rule.Filters)
 	backends := targets(rule.Backends)
 	for i, backend := range rule.Backends {
-		if backend.Filters != nil && backend.Target.Endpoints != "" {
+		if backend.Filters != nil && backend.Endpoints != "" {
 			own := l.filters(chain(rule.Filters, backend.Filters))
 			backends[i].Filters = &own
 		}
@@ -43,9 +43,17 @@ func (l *lowering) backends(lowered *record.Rule, rule table.Rule) {
 func targets(backends []table.Backend) []record.Backend {
 	lowered := make([]record.Backend, len(backends))
 	for i, backend := range backends {
-		lowered[i] = backend.Target
+		lowered[i] = dwaraBackend(backend.Target, backend.Weight)
 	}
 	return lowered
+}
+
+func dwaraBackend(target table.Target, weight int32) record.Backend {
+	backend := record.Backend{Endpoints: target.Endpoints, Weight: weight, HTTP2: target.HTTP2}
+	if tls := target.TLS; tls != nil {
+		backend.TLS = &record.BackendTLS{ServerName: tls.ServerName, Port: tls.ServicePort, Authorities: tls.Authorities, ClientKeyPair: tls.ClientKeyPair}
+	}
+	return backend
 }
 
 // mergeBackends leaves out those of weight zero, and adds up those that differ only in weight.
@@ -77,7 +85,7 @@ func (l *lowering) checkSplit(rule *record.Rule) {
 		}
 	}
 	pick := func(withHop, withoutHop *support.Feature) {
-		if l.frontDoor && !rule.CanHop() {
+		if l.mode.HasFrontDoor() && !rule.CanHop() {
 			withHop = withoutHop
 		}
 		l.use(withHop)
@@ -101,12 +109,12 @@ func (l *lowering) mirror(mirrors []table.Mirror) *record.Mirror {
 		l.use(support.SeveralMirrors)
 	}
 	l.use(support.Mirror)
-	return &record.Mirror{Backend: mirrors[0].Target, Percent: min(max(int(math.Round(mirrors[0].Percent)), 1), 100)}
+	return &record.Mirror{Backend: dwaraBackend(mirrors[0].Target, 0), Percent: min(max(int(math.Round(mirrors[0].Percent)), 1), 100)}
 }
 
 func (l *lowering) policy(rule table.Rule) record.Policy {
 	var policy record.Policy
-	if slices.ContainsFunc(rule.Backends, func(b table.Backend) bool { return b.Target.TLS != nil }) {
+	if slices.ContainsFunc(rule.Backends, func(b table.Backend) bool { return b.TLS != nil }) {
 		l.use(support.BackendTLS)
 	}
 	for _, limit := range []int64{rule.RequestTimeout.Milliseconds(), rule.AttemptTimeout.Milliseconds()} {

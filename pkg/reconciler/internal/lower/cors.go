@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
-	"k8s.io/utils/ptr"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
 )
 
@@ -22,18 +21,18 @@ var (
 	exactOrigin = regexp.MustCompile(`^https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]))?$`)
 )
 
-func (l *lowering) cors(filter *gatewayv1.HTTPCORSFilter) *record.CORS {
-	if filter == nil || len(filter.AllowOrigins) == 0 {
+func (l *lowering) cors(filter *table.CORS) *record.CORS {
+	if filter == nil {
 		return nil
 	}
 	l.use(support.CORSPreflight)
 	cors := &record.CORS{
-		Origins:       l.origins(filter.AllowOrigins),
-		Methods:       tokens(l, filter.AllowMethods),
-		Headers:       tokens(l, filter.AllowHeaders),
-		ExposeHeaders: tokens(l, filter.ExposeHeaders),
-		Credentials:   ptr.Deref(filter.AllowCredentials, false),
-		MaxAgeSeconds: int64(max(filter.MaxAge, 0)),
+		Origins:       l.origins(filter.Origins),
+		Methods:       l.tokens(filter.Methods),
+		Headers:       l.tokens(filter.Headers),
+		ExposeHeaders: l.tokens(filter.ExposeHeaders),
+		Credentials:   filter.Credentials,
+		MaxAgeSeconds: filter.MaxAgeSeconds,
 	}
 	switch {
 	case len(cors.Methods) == 0:
@@ -47,12 +46,12 @@ func (l *lowering) cors(filter *gatewayv1.HTTPCORSFilter) *record.CORS {
 	return cors
 }
 
-func (l *lowering) origins(origins []gatewayv1.CORSOrigin) (lowered []string) {
+func (l *lowering) origins(origins []string) (lowered []string) {
 	if slices.Contains(origins, "*") {
 		return []string{"*"}
 	}
 	for _, origin := range origins {
-		text := strings.ToLower(string(origin))
+		text := strings.ToLower(origin)
 		if strings.Contains(text, "*") {
 			l.use(support.CORSWildcard)
 		} else if !exactOrigin.MatchString(text) {
@@ -63,12 +62,11 @@ func (l *lowering) origins(origins []gatewayv1.CORSOrigin) (lowered []string) {
 	return lowered
 }
 
-func tokens[Token ~string](l *lowering, list []Token) (lowered []string) {
+func (l *lowering) tokens(list []string) []string {
 	for _, token := range list {
-		if !httpguts.ValidHeaderFieldName(string(token)) {
-			l.refuse("CORS: %q is not a name", shorten(string(token)))
+		if !httpguts.ValidHeaderFieldName(token) {
+			l.refuse("CORS: %q is not a name", shorten(token))
 		}
-		lowered = append(lowered, string(token))
 	}
-	return lowered
+	return list
 }

@@ -9,8 +9,8 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 func (l *lowering) filters(filters table.Filters) record.Filters {
@@ -29,7 +29,7 @@ func (l *lowering) checkHostname(name string) {
 	}
 }
 
-func (l *lowering) checkHeaders(direction string, changes record.HeaderChanges, validName func(string) bool) {
+func (l *lowering) checkHeaders(direction string, changes table.HeaderChanges, validName func(string) bool) {
 	names := slices.Clone(changes.Remove)
 	for _, header := range slices.Concat(changes.Set, changes.Add) {
 		if names = append(names, header.Name); !dwara.ValidHeaderValue(header.Value) {
@@ -38,7 +38,7 @@ func (l *lowering) checkHeaders(direction string, changes record.HeaderChanges, 
 	}
 	for _, name := range names {
 		if !validName(name) || isOwnHeader(name) {
-			l.refuse("dwara does not let a filter change the %s header %q", direction, shorten(name))
+			l.refuse("a filter cannot change the %s header %q", direction, shorten(name))
 		}
 	}
 }
@@ -56,12 +56,12 @@ func chain(first table.Filters, second *table.Filters) table.Filters {
 	}
 }
 
-func chainHeaders(first, second record.HeaderChanges) record.HeaderChanges {
-	both := record.HeaderChanges{Set: slices.Clone(first.Set), Add: slices.Clone(first.Add), Remove: slices.Clone(first.Remove)}
-	named := func(name string) func(record.Pair) bool {
-		return func(pair record.Pair) bool { return pair.Name == name }
+func chainHeaders(first, second table.HeaderChanges) table.HeaderChanges {
+	both := table.HeaderChanges{Set: slices.Clone(first.Set), Add: slices.Clone(first.Add), Remove: slices.Clone(first.Remove)}
+	named := func(name string) func(table.Pair) bool {
+		return func(pair table.Pair) bool { return pair.Name == name }
 	}
-	set := func(header record.Pair) {
+	set := func(header table.Pair) {
 		both.Set = append(slices.DeleteFunc(both.Set, named(header.Name)), header)
 		both.Add = slices.DeleteFunc(both.Add, named(header.Name))
 		both.Remove = slices.DeleteFunc(both.Remove, func(name string) bool { return name == header.Name })

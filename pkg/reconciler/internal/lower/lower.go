@@ -1,5 +1,5 @@
-// Package lower turns the route table into a bundle's records. It is the only step of the reconciler that knows dwara:
-// what dwara cannot do is refused here, and no record that leaves here can make it reject a config.
+// Package lower turns the route table into a bundle's records. It is the only step of the reconciler that knows the
+// engines: what one cannot do is refused here, and no record that leaves here can make it reject a bundle.
 package lower
 
 import (
@@ -13,41 +13,43 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Result is what the rules of one object come to on one proxy.
 type Result struct {
+	// Rules are for dwara, and Table for the built-in engine.
 	Rules []record.Rule
+	Table []table.Rule
 	// Served holds the numbers of the rules that were not dropped.
 	Served         []int
 	Dropped, Notes table.Problems
 }
 
 // CheckScope returns why a proxy cannot serve a scope, or nil. bound says that some hosts are not the route's to serve.
-func CheckScope(scope table.Scope, frontDoor, bound bool) *table.Problem {
+func CheckScope(scope table.Scope, mode table.Mode, bound bool) *table.Problem {
 	switch {
 	case !scope.HasHosts() || hostname.IsExact(scope.Hostname):
 		return nil
 	case scope.Hostname != "":
-		return support.WildcardHost.Refusal(frontDoor)
+		return support.WildcardHost.Refusal(mode)
 	case !scope.SpeaksHTTP():
-		return support.HostlessStream.Refusal(frontDoor)
+		return support.HostlessStream.Refusal(mode)
 	case bound:
-		return support.HostlessAmongTenants.Refusal(frontDoor)
+		return support.HostlessAmongTenants.Refusal(mode)
 	default:
 		return nil
 	}
 }
 
-// Rules lowers the rules of one object, whose scopes have passed CheckScope.
-func Rules(rules []table.Rule, frontDoor bool) Result {
+// ForDwara lowers the rules of one object, whose scopes have passed CheckScope.
+func ForDwara(rules []table.Rule, mode table.Mode) Result {
 	var result Result
 	for _, rule := range rules {
-		for _, part := range splitHostlessRedirect(rule, frontDoor) {
+		for _, part := range splitHostlessRedirect(rule, mode) {
 			if len(part.Scopes) > 0 {
-				result.add(part, frontDoor)
+				result.add(part, mode)
 			}
 		}
 	}
@@ -61,12 +63,9 @@ func NumberOf(rule record.Rule) int {
 	return number
 }
 
-func (result *Result) add(rule table.Rule, frontDoor bool) {
-	l := &lowering{frontDoor: frontDoor, fault: rule.Fault}
-	frame := record.Rule{Name: strconv.Itoa(rule.Number), Scopes: l.scopes(rule.Scopes), Fallback: rule.Fallback, NeedsTLS: rule.NeedsTLS}
-	if rule.Variant != "" {
-		frame.Name += "-" + rule.Variant
-	}
+func (result *Result) add(rule table.Rule, mode table.Mode) {
+	l := &lowering{mode: mode, fault: rule.Fault}
+	frame := record.Rule{Name: rule.Name(), Scopes: l.scopes(rule.Scopes), Fallback: rule.Fallback, NeedsTLS: rule.NeedsTLS}
 	exact, widened := l.matches(rule.Matches)
 
 	lowered := frame
@@ -85,24 +84,24 @@ func (result *Result) add(rule table.Rule, frontDoor bool) {
 	if frame.Matches = exact; len(exact) > 0 {
 		result.Rules = append(result.Rules, frame)
 	}
-	if frame.Name, frame.Matches, frame.Shield = frame.Name+"-shield", widened, true; len(widened) > 0 {
+	if frame.Name, frame.Matches, frame.Shield = frame.Name+"-shield", widened, !rule.Guarded(); len(widened) > 0 {
 		result.Rules = append(result.Rules, frame)
 	}
 }
 
 // lowering is the state of one rule's lowering. Steps go on after a fault, since the matches are needed either way.
 type lowering struct {
-	frontDoor bool
-	fault     *table.Problem
-	notes     table.Problems
+	mode  table.Mode
+	fault *table.Problem
+	notes table.Problems
 	// takesReserved is set if a match takes one of the paths that dwara would answer itself.
 	takesReserved bool
 }
 
 // use records what becomes of a feature that the rule uses.
 func (l *lowering) use(feature *support.Feature) {
-	l.fault = cmp.Or(l.fault, feature.Refusal(l.frontDoor))
-	l.notes.Add(feature.Note(l.frontDoor))
+	l.fault = cmp.Or(l.fault, feature.Refusal(l.mode))
+	l.notes.Add(feature.Note(l.mode))
 }
 
 func (l *lowering) refuse(format string, args ...any) {
@@ -111,33 +110,41 @@ func (l *lowering) refuse(format string, args ...any) {
 
 func (l *lowering) scopes(scopes []table.Scope) []record.Scope {
 	lowered := make([]record.Scope, 0, len(scopes))
-	for _, scope := range scopes {
+	for _, scope := range distinct(scopes) {
 		switch {
-		case scope.Protocol == record.UDP:
+		case scope.Protocol == table.UDP:
 			l.use(support.UDP)
 		case scope.SpeaksHTTP() && scope.Hostname != "":
 			l.use(support.HostMatch)
 		}
-		if !slices.Contains(lowered, scope.Scope) {
-			lowered = append(lowered, scope.Scope)
-		}
+		lowered = append(lowered, record.Scope{Listener: scope.Listener, Hostname: scope.Hostname, OneLabel: scope.OneLabel})
 	}
 	return lowered
 }
 
 func (l *lowering) action(lowered *record.Rule, rule table.Rule) {
 	lowered.AllowedSources, lowered.MaxBodyBytes = allowedSources(rule.AllowedSources), rule.MaxBodyBytes
-	lowered.CORS = l.cors(rule.CORS)
+	lowered.CORS = l.cors(rule.Filters.CORS)
 	switch {
 	case !rule.Scopes[0].SpeaksHTTP():
 		lowered.Backends = mergeBackends(targets(rule.Backends))
 	case rule.Status != 0:
 		lowered.Status, lowered.Filters = rule.Status, l.filters(table.Filters{Response: rule.Filters.Response})
-	case rule.Redirect != nil:
+	case rule.Filters.Redirect != nil:
 		l.redirect(lowered, rule)
 	default:
-		lowered.Policy, lowered.Mirror = l.policy(rule), l.mirror(rule.Mirrors)
+		lowered.Policy, lowered.Mirror = l.policy(rule), l.mirror(rule.Filters.Mirrors)
 		l.backends(lowered, rule)
 	}
-	lowered.Unescape = l.frontDoor && l.takesReserved
+	lowered.Unescape = l.mode.HasFrontDoor() && l.takesReserved
+}
+
+// distinct keeps the first of equal scopes.
+func distinct(scopes []table.Scope) []table.Scope {
+	seen := make(map[table.Scope]bool, len(scopes))
+	return slices.DeleteFunc(slices.Clone(scopes), func(scope table.Scope) bool {
+		repeated := seen[scope]
+		seen[scope] = true
+		return repeated
+	})
 }

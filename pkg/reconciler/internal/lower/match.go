@@ -10,8 +10,8 @@ import (
 	"fleetgate.dev/fleetgate/pkg/dwara"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 var reservedPaths = []string{"/healthz", "/readyz", "/metrics"}
@@ -51,7 +51,7 @@ func (l *lowering) headerMatches(matches []table.ValueMatch) (kept []table.Value
 			l.use(support.RegexHeader)
 		case isOwnHeader(match.Name) || !httpguts.ValidHeaderFieldName(match.Name) || !dwara.ValidHeaderValue(match.Value):
 			l.refuse("header %q cannot be matched with that value", match.Name)
-		case l.frontDoor && match.Name == "host":
+		case l.mode.HasFrontDoor() && match.Name == "host":
 			kept = append(kept, table.ValueMatch{Name: strings.ToLower(doorplan.AuthorityHeader), Value: match.Value})
 		default:
 			kept = append(kept, match)
@@ -75,9 +75,9 @@ func (l *lowering) queryMatches(matches []table.ValueMatch) (kept []table.ValueM
 	return kept
 }
 
-func pairs(matches []table.ValueMatch) (lowered []record.Pair) {
+func pairs(matches []table.ValueMatch) (lowered []table.Pair) {
 	for _, match := range matches {
-		lowered = append(lowered, record.Pair{Name: match.Name, Value: match.Value})
+		lowered = append(lowered, table.Pair{Name: match.Name, Value: match.Value})
 	}
 	return lowered
 }
@@ -105,13 +105,13 @@ func (l *lowering) reserve(path table.Path, match record.Match) []record.Match {
 	if len(taken) > 0 && !takesEscaped {
 		l.use(support.ReservedPath)
 	}
-	if !l.frontDoor {
+	if !l.mode.HasFrontDoor() {
 		return []record.Match{match}
 	}
 
 	matches := []record.Match{match}
 	if takesEscaped {
-		matches[0].Headers = append([]record.Pair{{Name: strings.ToLower(doorplan.EscapedHeader), Value: "false"}}, match.Headers...)
+		matches[0].Headers = append([]table.Pair{{Name: strings.ToLower(doorplan.EscapedHeader), Value: "false"}}, match.Headers...)
 	}
 	if len(taken) > 0 {
 		l.takesReserved = true

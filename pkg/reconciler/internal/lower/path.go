@@ -8,7 +8,7 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // maxPattern bounds one pattern's text, since every route of a config is padded to the longest.
@@ -35,6 +35,8 @@ func (l *lowering) pathPattern(path table.Path) (pattern string, err error) {
 		service, serviceErr := grpcPart(path.Value, path.Type)
 		method, methodErr := grpcPart(path.Method, path.Type)
 		pattern, err = "/"+service+"/"+method+"$", errors.Join(serviceErr, methodErr)
+	default:
+		err = errors.New("its type is not known")
 	}
 	if err == nil && len(pattern) > maxPattern {
 		err = errors.New("it is too long")
@@ -48,7 +50,7 @@ func (l *lowering) prefixPattern(prefix string) string {
 
 // literal spells a path as it reaches dwara.
 func (l *lowering) literal(path string) string {
-	if path = escape(path, ""); l.frontDoor {
+	if path = escape(path, ""); l.mode.HasFrontDoor() {
 		return doorplan.DecodeUnreserved(path)
 	}
 	return path

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // splitHostlessRedirect parts the scopes in which a redirect has no host to name from those in which it has.
-func splitHostlessRedirect(rule table.Rule, frontDoor bool) []table.Rule {
-	redirect, refusal := rule.Redirect, support.HostlessRedirect.Refusal(frontDoor)
+func splitHostlessRedirect(rule table.Rule, mode table.Mode) []table.Rule {
+	redirect, refusal := rule.Filters.Redirect, support.HostlessRedirect.Refusal(mode)
 	if redirect == nil || refusal == nil || redirect.Hostname != "" ||
 		redirect.Scheme == "" && redirect.Port == 0 && rule.Filters.Path != nil {
 		return []table.Rule{rule}
@@ -31,8 +31,23 @@ func splitHostlessRedirect(rule table.Rule, frontDoor bool) []table.Rule {
 }
 
 func (l *lowering) redirect(lowered *record.Rule, rule table.Rule) {
-	redirect := rule.Redirect
+	redirect := rule.Filters.Redirect
 	lowered.Redirect = &record.Redirect{Status: redirect.Status, Scheme: redirect.Scheme, Hostname: redirect.Hostname, Port: redirect.Port}
+	l.checkRedirect(redirect)
+
+	change := rule.Filters.Path
+	switch {
+	case change == nil:
+	case change.Type == table.ReplacePrefix:
+		l.use(support.PrefixRedirect)
+	case !l.mode.HasFrontDoor():
+		l.use(support.FullPathRedirect)
+		lowered.Redirect.Path, change = l.replacement(change.With), nil
+	}
+	lowered.Filters = l.filters(table.Filters{Response: rule.Filters.Response, Path: change})
+}
+
+func (l *lowering) checkRedirect(redirect *table.Redirect) {
 	if redirect.Status < http.StatusMultipleChoices || redirect.Status >= http.StatusBadRequest {
 		l.refuse("%d is not the status of a redirect", redirect.Status)
 	}
@@ -42,15 +57,4 @@ func (l *lowering) redirect(lowered *record.Rule, rule table.Rule) {
 	if redirect.Hostname != "" {
 		l.checkHostname(redirect.Hostname)
 	}
-
-	change := rule.Filters.Path
-	switch {
-	case change == nil:
-	case change.Type == table.ReplacePrefix:
-		l.use(support.PrefixRedirect)
-	case !l.frontDoor:
-		l.use(support.FullPathRedirect)
-		lowered.Redirect.Path, change = l.replacement(change.With), nil
-	}
-	lowered.Filters = l.filters(table.Filters{Response: rule.Filters.Response, Path: change})
 }

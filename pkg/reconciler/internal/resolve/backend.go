@@ -11,8 +11,8 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Referent returns the object that a reference names, and whether that is in the core group.
@@ -29,7 +29,7 @@ func Referent(from record.Source, group *gatewayv1.Group, kind *gatewayv1.Kind, 
 // Use is what a route wants of a Service's port.
 type Use struct {
 	From  record.Source
-	Proxy table.Proxy
+	Proxy Proxy
 	// Stream is TCP or UDP if the route passes whole connections on, and empty if it passes requests.
 	Stream corev1.Protocol
 	HTTP2  bool
@@ -38,33 +38,33 @@ type Use struct {
 }
 
 // BackendRef resolves the backend of a Gateway API route. With a problem, the backend is an invalid one.
-func (r Resolver) BackendRef(use Use, ref gatewayv1.BackendObjectReference) (record.Backend, *table.Problem) {
+func (r Resolver) BackendRef(use Use, ref gatewayv1.BackendObjectReference) (table.Target, *table.Problem) {
 	to, core := Referent(use.From, ref.Group, ref.Kind, "Service", ref.Namespace, ref.Name)
 	if !core || to.Kind != "Service" {
-		return record.Backend{}, table.Problemf(gatewayv1.RouteReasonInvalidKind, "backend %s is not a core Service", to.Name)
+		return table.Target{}, table.Problemf(gatewayv1.RouteReasonInvalidKind, "backend %s is not a core Service", to.Name)
 	}
 	if problem := r.permit(use.From, to); problem != nil {
-		return record.Backend{}, problem
+		return table.Target{}, problem
 	}
 	return r.Backend(use, Key{Namespace: to.Namespace, Name: to.Name}, intstr.FromInt32(ptr.Deref(ref.Port, 0)))
 }
 
 // Backend resolves a Service's port, by number or by name. With a problem, the backend is an invalid one.
-func (r Resolver) Backend(use Use, key Key, wanted intstr.IntOrString) (record.Backend, *table.Problem) {
+func (r Resolver) Backend(use Use, key Key, wanted intstr.IntOrString) (table.Target, *table.Problem) {
 	service := r.Service(key)
 	if service == nil {
-		return record.Backend{}, table.Problemf(gatewayv1.RouteReasonBackendNotFound, "Service %s does not exist", key)
+		return table.Target{}, table.Problemf(gatewayv1.RouteReasonBackendNotFound, "Service %s does not exist", key)
 	}
 	if service.Spec.Type == corev1.ServiceTypeExternalName {
-		return record.Backend{}, table.Problemf(gatewayv1.RouteReasonInvalidKind, "Service %s: %s", key, support.ExternalName.Limit)
+		return table.Target{}, table.Problemf(gatewayv1.RouteReasonInvalidKind, "Service %s: %s", key, support.ExternalName.Limit)
 	}
 	protocol := cmp.Or(use.Stream, corev1.ProtocolTCP)
 	port := findPort(service, wanted, protocol)
 	if port == nil {
-		return record.Backend{}, table.Problemf(gatewayv1.RouteReasonBackendNotFound,
+		return table.Target{}, table.Problemf(gatewayv1.RouteReasonBackendNotFound,
 			"Service %s has no %s port %s", key, protocol, strconv.Quote(wanted.String()))
 	}
-	backend := record.Backend{Endpoints: record.EndpointsKey(key.Namespace, key.Name, port.Port, string(protocol))}
+	backend := table.Target{Endpoints: record.EndpointsKey(key.Namespace, key.Name, port.Port, string(protocol))}
 	if use.Stream != "" {
 		return backend, nil
 	}
@@ -74,7 +74,7 @@ func (r Resolver) Backend(use Use, key Key, wanted intstr.IntOrString) (record.B
 		backend.HTTP2, problem = speaksHTTP2(port, backend.TLS != nil)
 	}
 	if problem != nil {
-		return record.Backend{}, problem.In("Service %s", key)
+		return table.Target{}, problem.In("Service %s", key)
 	}
 	backend.HTTP2 = backend.HTTP2 || use.HTTP2
 	return backend, nil

@@ -9,8 +9,8 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // Allows reports whether a parent in the namespace home takes objects of another. A nil selector means home alone.

@@ -9,8 +9,8 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/table"
 )
 
 // TargetService returns the Service that a policy's target names.
@@ -45,8 +45,8 @@ type Validation struct {
 	Refusal     *table.Problem
 }
 
-// Validation resolves a policy's CA certificates, and checks that dwara can enforce it.
-func (r Resolver) Validation(policy *gatewayv1.BackendTLSPolicy, service Key) Validation {
+// Validation resolves a policy's CA certificates, and checks that a mode can enforce it.
+func (r Resolver) Validation(policy *gatewayv1.BackendTLSPolicy, service Key, mode table.Mode) Validation {
 	var result Validation
 	spec := policy.Spec.Validation
 	from := record.Source{Kind: "BackendTLSPolicy", Namespace: policy.Namespace, Name: policy.Name}
@@ -63,14 +63,16 @@ func (r Resolver) Validation(policy *gatewayv1.BackendTLSPolicy, service Key) Va
 		result.Refusal = table.Problemf(gatewayv1.BackendTLSPolicyReasonNoValidCACertificate, "%s", result.Unresolved.Summary().Message)
 	case len(result.Authorities) == 0 && !systemRoots:
 		result.Refusal = table.Problemf(gatewayv1.PolicyReasonInvalid, "the only well-known CA certificates are System")
-	case string(spec.Hostname) != DNSName(service) || len(spec.SubjectAltNames) > 0 || len(policy.Spec.Options) > 0:
+	case len(policy.Spec.Options) > 0:
+		result.Refusal = table.Problemf(gatewayv1.PolicyReasonInvalid, "%s", support.BackendTLSOptions.Limit)
+	case (string(spec.Hostname) != DNSName(service) || len(spec.SubjectAltNames) > 0) && support.BackendTLSName.Refusal(mode) != nil:
 		result.Refusal = table.Problemf(gatewayv1.PolicyReasonInvalid, "%s", support.BackendTLSName.Limit)
 	}
 	return result
 }
 
 // backendTLS never falls back to plain text: a policy that cannot be enforced makes the backend invalid.
-func (r Resolver) backendTLS(use Use, service *corev1.Service, port *corev1.ServicePort) (*record.BackendTLS, *table.Problem) {
+func (r Resolver) backendTLS(use Use, service *corev1.Service, port *corev1.ServicePort) (*table.BackendTLS, *table.Problem) {
 	key := KeyOf(service)
 	var policy *gatewayv1.BackendTLSPolicy
 	if r.cluster.policiesByService.Weight(r.task, key) > 0 {
@@ -82,14 +84,21 @@ func (r Resolver) backendTLS(use Use, service *corev1.Service, port *corev1.Serv
 	if policy == nil && !use.TLS {
 		return nil, nil
 	}
-	settings := &record.BackendTLS{ServerName: DNSName(key), Port: dialPort(service, port), ClientKeyPair: use.Proxy.ClientKeyPair}
+	settings := &table.BackendTLS{ServerName: DNSName(key), ServicePort: dialPort(service, port), ClientKeyPair: use.Proxy.ClientKeyPair}
 	if policy != nil {
-		validation := r.Validation(policy, key)
+		validation := r.Validation(policy, key, use.Proxy.Mode)
 		if validation.Refusal != nil {
 			return nil, table.Problemf(gatewayv1.RouteReasonUnsupportedProtocol,
 				"BackendTLSPolicy %s is not accepted: %s", policy.Name, validation.Refusal.Message)
 		}
-		settings.Authorities = validation.Authorities
+		settings.Authorities, settings.ServerName = validation.Authorities, string(policy.Spec.Validation.Hostname)
+		for _, name := range policy.Spec.Validation.SubjectAltNames {
+			if name.Type == gatewayv1.URISubjectAltNameType {
+				settings.URIs = append(settings.URIs, string(name.URI))
+			} else {
+				settings.DNSNames = append(settings.DNSNames, string(name.Hostname))
+			}
+		}
 	}
 	return settings, nil
 }

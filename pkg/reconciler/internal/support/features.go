@@ -28,9 +28,9 @@ var (
 		"dwara ends TLS only for HTTP"+useFrontDoor, "TLSRouteModeTerminate")
 	MixedTLSPort = row("Passthrough and termination on one port", Refused, Served,
 		"dwara has one TLS mode for a port"+useFrontDoor, "TLSRouteModeMixed")
-	TLSOptions     = row("tls.options", Refused, Refused, "no TLS option is defined; remove tls.options")
-	Parameters     = row("parametersRef", Refused, Refused, "no kind of parameters is defined; use a Dataplane")
-	DefaultGateway = row("Default Gateways (experimental)", Refused, Refused,
+	TLSOptions     = refused("tls.options", "no TLS option is defined; remove tls.options")
+	Parameters     = refused("parametersRef", "no kind of parameters is defined; use a Dataplane")
+	DefaultGateway = refused("Default Gateways (experimental)",
 		"routes attach only through parentRefs; remove defaultScope")
 )
 
@@ -50,7 +50,7 @@ var (
 
 // Matches.
 var (
-	_ = row("Regular expression paths: RE2 without \\b, \\B and multi-line anchors", Served, Served, "")
+	_ = row("Regular expression paths: RE2; with dwara, without \\b, \\B and multi-line anchors", Served, Served, "")
 	_ = row("Paths with dot segments, doubled slashes or needless escapes", Approximated, Served,
 		"dwara matches a path as it was sent, so //admin passes a rule for /admin"+useFrontDoor)
 
@@ -88,12 +88,13 @@ var (
 	Mirror = row("One mirror", Approximated, Approximated,
 		"dwara mirrors a whole percentage of requests, without their bodies and before any other filter",
 		"HTTPRouteRequestMirror", "HTTPRouteRequestPercentageMirror")
-	SeveralMirrors = row("Several mirrors", Refused, Refused, "dwara has one mirror for a rule; remove the others")
-	CORSPreflight  = row("CORS", Approximated, Approximated,
+	SeveralMirrors = row("Several mirrors", Refused, Refused, "dwara has one mirror for a rule; remove the others").
+			builtinClaims("HTTPRouteRequestMultipleMirrors")
+	CORSPreflight = row("CORS", Approximated, Approximated,
 		"dwara answers a preflight request only if it meets the rule's matches, and for no more than the listed methods")
 	CORSWildcard = row("CORS with wildcard origins, with * and credentials, or exposing *", Refused, Refused,
-		"dwara's CORS has no wildcard origins, no * with credentials and no * in exposeHeaders; list each value")
-	ExtensionFilter = row("ExtensionRef and ExternalAuth filters", Refused, Refused, "dwara has no such filter; remove it")
+		"dwara's CORS has no wildcard origins, no * with credentials and no * in exposeHeaders; list each value").builtinClaims("HTTPRouteCORS")
+	ExtensionFilter = refused("ExtensionRef and ExternalAuth filters", "there is no such filter; remove it")
 )
 
 // Backends.
@@ -111,16 +112,19 @@ var (
 	Timeouts = row("Timeouts", Approximated, Approximated,
 		"dwara's timeout ends at the response headers, and counts for each attempt",
 		"HTTPRouteRequestTimeout", "HTTPRouteBackendTimeout")
-	Retry = row("Retries, up to ten", Approximated, Approximated,
+	Retry = row("Retries; with dwara, up to ten", Approximated, Approximated,
 		"dwara never retries POST, PATCH, DELETE or a body over 64 KiB, retries no more often than it gets requests, "+
-			"takes the backoff as a ceiling, and without codes retries 502, 503 and 504")
+			"takes the backoff as a ceiling, and without codes retries 502, 503 and 504").
+		builtinClaims("HTTPRouteRetry", "HTTPRouteRetryBackendTimeout", "HTTPRouteRetryConnectionError")
 	CookieSession = row("Session persistence by cookie", Approximated, Approximated,
 		"dwara hashes the session cookie, so a change of endpoints moves sessions, and the cookie always has a lifetime")
 	HeaderSession = row("Session persistence by header", Refused, Refused, "dwara keeps sessions only by cookie; use type Cookie")
 	BackendTLS    = row("BackendTLSPolicy for the Service's own DNS name; client certificates", Approximated, Approximated,
 		"dwara verifies the name that it dials, so it goes through the Service and does not balance among pods")
-	BackendTLSName = row("BackendTLSPolicy with another hostname, subjectAltNames or options", Refused, Refused,
-		"dwara verifies only the name that it dials; set hostname to NAME.NAMESPACE.svc.cluster.local, without subjectAltNames or options")
-	ExternalName = row("ExternalName Services", Refused, Refused,
+	BackendTLSName = row("BackendTLSPolicy with another hostname, or subjectAltNames", Refused, Refused,
+		"dwara verifies only the name that it dials; set hostname to NAME.NAMESPACE.svc.cluster.local, without subjectAltNames").
+		builtinClaims("BackendTLSPolicy", "BackendTLSPolicySANValidation", "GatewayBackendClientCertificate")
+	BackendTLSOptions = refused("BackendTLSPolicy with options", "no TLS option is defined; remove spec.options")
+	ExternalName      = refused("ExternalName Services",
 		"an ExternalName Service could point the proxy anywhere; use a Service with an EndpointSlice")
 )

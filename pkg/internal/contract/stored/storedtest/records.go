@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Routes returns a listener and n routes in 50 namespaces, each with its own hostname and two endpoints.
 func Routes(n int) record.Set {
-	listeners := &record.Listeners{Generation: 1, Items: []record.Listener{{Name: "http", Port: 80, Protocol: record.HTTP}}}
+	listeners := &record.Listeners{Generation: 1, Items: []record.Listener{{Name: "http", Port: 80, Protocol: table.HTTP}}}
 	set := record.Set{}.With(record.ListenersKey, &record.Record{Listeners: listeners})
 	for i := range n {
 		set = WithEndpoints(WithRoute(set, i, 0), i, 0)

@@ -2,14 +2,31 @@ package table
 
 import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
-	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+)
+
+// Protocol is what a listener speaks.
+type Protocol string
+
+// The protocols of listeners.
+const (
+	HTTP           Protocol = "HTTP"
+	HTTPS          Protocol = "HTTPS"
+	TLSPassthrough Protocol = "TLSPassthrough"
+	TLSTerminate   Protocol = "TLSTerminate"
+	TCP            Protocol = "TCP"
+	UDP            Protocol = "UDP"
 )
 
 // Scope is a hostname pattern on a listener.
 type Scope struct {
-	record.Scope
-	Port     int32
-	Protocol record.Protocol
+	Listener string `json:"listener"`
+	Hostname string `json:"hostname,omitempty"`
+	// OneLabel gives a wildcard the meaning that it has in an Ingress.
+	OneLabel bool `json:"oneLabel,omitempty"`
+
+	// Port and Protocol are the listener's. A stored scope has neither.
+	Port     int32    `json:"-"`
+	Protocol Protocol `json:"-"`
 }
 
 // Narrow returns the part of the scope that a pattern takes. With oneLabel, the pattern is an Ingress's.
@@ -28,7 +45,7 @@ func withinOneLabel(wildcard, pattern string) bool {
 }
 
 // SpeaksHTTP reports whether the scope's listener takes requests, and not whole connections.
-func (s Scope) SpeaksHTTP() bool { return s.Protocol == record.HTTP || s.Protocol == record.HTTPS }
+func (s Scope) SpeaksHTTP() bool { return s.Protocol == HTTP || s.Protocol == HTTPS }
 
 // HasHosts reports whether the scope's traffic names a host at all.
-func (s Scope) HasHosts() bool { return s.Protocol != record.TCP && s.Protocol != record.UDP }
+func (s Scope) HasHosts() bool { return s.Protocol != TCP && s.Protocol != UDP }

@@ -1,16 +1,19 @@
-package table
+package resolve
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
 // Proxy is what a route's translation needs to know of the proxy that serves it.
 type Proxy struct {
 	bundle.Proxy
-	FrontDoor bool
+	Mode table.Mode
+	// OtherMode is set while the proxy changes engine, and so needs a bundle in that mode too.
+	OtherMode table.Mode
 	// Home is the namespace that the proxy runs in.
 	Home string
 	// ClientKeyPair is the record key of the certificate that the proxy shows to backends.
@@ -30,7 +33,7 @@ type Listener struct {
 	// Name is unique in the proxy, Section in the parent.
 	Name, Section string
 	Port          int32
-	Protocol      record.Protocol
+	Protocol      table.Protocol
 	Hostname      string
 	Kinds         []string
 	// Namespaces selects where routes may come from. Nil means the parent's own namespace.
@@ -38,6 +41,6 @@ type Listener struct {
 }
 
 // Scope returns the scope of all the listener's hosts.
-func (l Listener) Scope() Scope {
-	return Scope{Scope: record.Scope{Listener: l.Name, Hostname: l.Hostname}, Port: l.Port, Protocol: l.Protocol}
+func (l Listener) Scope() table.Scope {
+	return table.Scope{Listener: l.Name, Hostname: l.Hostname, Port: l.Port, Protocol: l.Protocol}
 }

@@ -1,0 +1,90 @@
+package router
+
+import (
+	"net/http"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+)
+
+// Request is what rules match on.
+type Request struct {
+	// Listener is the name of the one that admitted the request, and Host the name by which it did.
+	Listener, Host string
+	// Authority is the Host header as it was sent.
+	Authority string
+	Method    string
+	// Path must have been through the front door's cleaning, and through CanonicalPath.
+	Path     string
+	RawQuery string
+	// Header has canonical keys.
+	Header http.Header
+
+	// preflight makes a header count as matched if the client announces that it will send it.
+	preflight bool
+}
+
+// Lookup returns the entry that takes a request, or nil.
+func (r *Router) Lookup(request *Request) *Entry {
+	found := r.lookup(request)
+	if !IsPreflight(request.Method, request.Header) || found != nil && found.source.Method == http.MethodOptions {
+		return found
+	}
+	// A preflight lacks the method and the headers that it asks about. The rule that would take those answers it.
+	announced := *request
+	announced.Method, announced.preflight = request.Header.Get("Access-Control-Request-Method"), true
+	if taker := r.lookup(&announced); taker != nil && taker.Rule().Filters.CORS != nil {
+		return taker
+	}
+	return found
+}
+
+func (r *Router) lookup(request *Request) *Entry {
+	found := r.first(request, func(entry *Entry) bool { return entry.matches(request) })
+	if found == nil || !found.Rule().Widened {
+		return found
+	}
+	next := r.first(request, func(entry *Entry) bool { return !entry.Rule().Widened && entry.matches(request) })
+	if next != nil && next.Route.Source.Namespace == found.Route.Source.Namespace {
+		return next
+	}
+	return found
+}
+
+// LookupStream returns the entry that takes a connection to a TLS, TCP or UDP listener, or nil.
+func (r *Router) LookupStream(listener, serverName string) *Entry {
+	return r.first(&Request{Listener: listener, Host: serverName}, func(*Entry) bool { return true })
+}
+
+// first tries the rules of each pattern that takes the host, from the most specific, and then their fallbacks.
+func (r *Router) first(request *Request, matches func(*Entry) bool) *Entry {
+	index := r.hosts[request.Listener]
+	if index == nil {
+		return nil
+	}
+	takes := func(entry *Entry) bool { return r.servesHost(entry, request.Host) && matches(entry) }
+	var fallback *Entry
+	for candidate := range index.Matches(request.Host) {
+		if found := candidate.rules.first(request.Path, takes); found != nil {
+			return found
+		}
+		if fallback == nil {
+			fallback = candidate.fallbacks.first(request.Path, takes)
+		}
+	}
+	return fallback
+}
+
+// servesHost applies what an entry asks of a host, beyond that its pattern takes it.
+func (r *Router) servesHost(entry *Entry, host string) bool {
+	pattern := entry.Scope.Hostname
+	return (!entry.Scope.OneLabel || hostname.Parent(host) == hostname.Parent(pattern)) &&
+		(hostname.IsExact(pattern) || r.mayServe(entry.Route, host)) &&
+		(!entry.Rule().NeedsTLS || r.plan.HasCertificate(pattern))
+}
+
+// mayServe keeps a wildcard from taking the hosts that another tenant has claimed.
+func (r *Router) mayServe(route *record.Route, host string) bool {
+	owner, _ := r.plan.Owners.Best(host)
+	return route.Exempt || route.Tenant == owner
+}

@@ -1,0 +1,46 @@
+package table
+
+// Match is met by a request that meets all its fields.
+type Match struct {
+	Path    Path         `json:"path"`
+	Method  string       `json:"method,omitempty"`
+	Headers []ValueMatch `json:"headers,omitempty"`
+	Query   []ValueMatch `json:"query,omitempty"`
+	// RankAs, if set, takes the place of Path in precedence.
+	RankAs *Path `json:"rankAs,omitempty"`
+}
+
+// PathType is a way to match a path.
+type PathType string
+
+// The ways to match a path.
+const (
+	// Prefix takes whole segments.
+	Prefix PathType = "Prefix"
+	// TextPrefix takes any path that starts with the value.
+	TextPrefix PathType = "TextPrefix"
+	Exact      PathType = "Exact"
+	// Regex must match the whole path.
+	Regex PathType = "Regex"
+	// RegexPrefix must match the start of the path, in any case.
+	RegexPrefix PathType = "RegexPrefix"
+	// GRPCMethod has a service in Value and a method in Method; an empty one takes any.
+	GRPCMethod PathType = "GRPCMethod"
+	// GRPCMethodRegex is GRPCMethod with regular expressions.
+	GRPCMethodRegex PathType = "GRPCMethodRegex"
+)
+
+// Path matches a request's path.
+type Path struct {
+	Type   PathType `json:"type"`
+	Value  string   `json:"value,omitempty"`
+	Method string   `json:"method,omitempty"`
+}
+
+// ValueMatch matches a header, whose name is in lower case, or a query parameter.
+type ValueMatch struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// Regex says that Value is a regular expression, which must match the whole value.
+	Regex bool `json:"regex,omitempty"`
+}

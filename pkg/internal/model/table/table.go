@@ -1,0 +1,146 @@
+// Package table is the route table that Gateway API routes and Ingresses both become: for each listener and hostname,
+// rules with their precedence. It says what the user asked for, and knows nothing of an engine.
+//
+// The JSON of these types is part of bundle format 2. A new field or constant needs a new level: see Rule.Level.
+package table
+
+import (
+	"net/netip"
+	"strconv"
+	"time"
+)
+
+// Rule says what to do with the requests that meet one of its matches in one of its scopes.
+type Rule struct {
+	// Number is the rule's place in its object, from 1. Rules that one rule gives rise to share it, and differ in Variant.
+	Number  int     `json:"number"`
+	Variant string  `json:"variant,omitempty"`
+	Scopes  []Scope `json:"scopes"`
+	// Matches is empty for the rules of TLS, TCP and UDP routes.
+	Matches []Match `json:"matches,omitempty"`
+	// Fallback rules come after all others of their listener, whatever their hostnames.
+	Fallback bool `json:"fallback,omitempty"`
+	// NeedsTLS limits the rule to the hosts that the proxy has a certificate for.
+	NeedsTLS bool `json:"needsTLS,omitempty"`
+	// Widened marks what is left of a refused rule whose matches could not be kept as they were. It takes more
+	// requests than that rule did, so it leaves them to the next matching rule if that is of the same namespace.
+	Widened bool `json:"widened,omitempty"`
+	// Fault, if set, is why the rule cannot be served. A stored rule has a Status instead.
+	Fault *Problem `json:"-"`
+
+	// A rule answers with Status, or redirects, or proxies to Backends.
+	Status   int       `json:"status,omitempty"`
+	Backends []Backend `json:"backends,omitempty"`
+	Filters  Filters   `json:"filters,omitzero"`
+
+	// RequestTimeout limits a request with all its attempts, and AttemptTimeout each of them.
+	RequestTimeout time.Duration `json:"requestTimeout,omitempty"`
+	AttemptTimeout time.Duration `json:"attemptTimeout,omitempty"`
+	Retry          *Retry        `json:"retry,omitempty"`
+	Session        *Session      `json:"session,omitempty"`
+
+	AllowedSources []netip.Prefix `json:"allowedSources,omitempty"`
+	MaxBodyBytes   int64          `json:"maxBodyBytes,omitempty"`
+}
+
+// Name is unique among the rules of one object.
+func (r *Rule) Name() string {
+	if r.Variant == "" {
+		return strconv.Itoa(r.Number)
+	}
+	return strconv.Itoa(r.Number) + "-" + r.Variant
+}
+
+// Fail makes a problem the rule's Fault, unless it has one.
+func (r *Rule) Fail(problem *Problem) {
+	if r.Fault == nil {
+		r.Fault = problem
+	}
+}
+
+// Guarded reports whether the rule keeps some clients out.
+func (r *Rule) Guarded() bool { return len(r.AllowedSources) > 0 }
+
+// The levels of bundle format 2. An agent reads the rules of its own level and of those below.
+const (
+	// RoutingLevel has matches, filters, backends, timeouts, retries and sessions.
+	RoutingLevel = 1
+	// GuardLevel adds what turns requests away.
+	GuardLevel = 2
+
+	// NewestLevel is the one that this release reads.
+	NewestLevel = GuardLevel
+)
+
+// Level returns the lowest level that has all of the rule's fields.
+func (r *Rule) Level() int {
+	if len(r.AllowedSources) > 0 || r.MaxBodyBytes > 0 {
+		return GuardLevel
+	}
+	return RoutingLevel
+}
+
+// Targets yields every Service port that the rule sends requests to.
+func (r *Rule) Targets(yield func(*Target) bool) {
+	mirrors := func(filters *Filters) bool {
+		for i := range filters.Mirrors {
+			if !yield(&filters.Mirrors[i].Target) {
+				return false
+			}
+		}
+		return true
+	}
+	for i := range r.Backends {
+		if backend := &r.Backends[i]; !yield(&backend.Target) || backend.Filters != nil && !mirrors(backend.Filters) {
+			return
+		}
+	}
+	mirrors(&r.Filters)
+}
+
+// Backend takes a share of a rule's traffic.
+type Backend struct {
+	Target
+	Weight int32 `json:"weight"`
+	// Filters apply after those of the rule.
+	Filters *Filters `json:"filters,omitempty"`
+}
+
+// Target is one port of a Service, and how to speak to it.
+type Target struct {
+	// Endpoints is a record key. It is empty if the reference is invalid.
+	Endpoints string      `json:"endpoints,omitempty"`
+	HTTP2     bool        `json:"http2,omitempty"`
+	TLS       *BackendTLS `json:"tls,omitempty"`
+}
+
+// BackendTLS makes the connection to a backend use TLS.
+type BackendTLS struct {
+	// ServerName is sent in the handshake. The certificate must have it, unless DNSNames or URIs say otherwise.
+	ServerName string `json:"serverName"`
+	// The certificate must have one of these subject alternative names.
+	DNSNames []string `json:"dnsNames,omitempty"`
+	URIs     []string `json:"uris,omitempty"`
+	// Authorities are record keys. Empty means the system's roots.
+	Authorities   []string `json:"authorities,omitempty"`
+	ClientKeyPair string   `json:"clientKeyPair,omitempty"`
+	// ServicePort goes with ServerName, for an engine that dials that name.
+	ServicePort int32 `json:"-"`
+}
+
+// Retry repeats failed attempts.
+type Retry struct {
+	// Attempts does not count the first.
+	Attempts int           `json:"attempts"`
+	Statuses []int         `json:"statuses,omitempty"`
+	Backoff  time.Duration `json:"backoff,omitempty"`
+}
+
+// Session keeps a client on one pod.
+type Session struct {
+	Name     string        `json:"name"`
+	ByHeader bool          `json:"byHeader,omitempty"`
+	Lifetime time.Duration `json:"lifetime,omitempty"`
+	// Permanent makes the cookie outlast the browser's session.
+	Permanent bool `json:"permanent,omitempty"`
+}

@@ -1,0 +1,114 @@
+package reconciler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
+)
+
+// A proxy changes engine in three steps. Its Dataplane asks for the other one, and both bundles are made. Unless that
+// would close a rule, the new one becomes the proxy's own, and the Deployment rolls. Once the old pods are gone, the
+// proxy's Service stops listing the old engine, and that bundle goes.
+
+func (s *state) wantedMode(t *task, m management) table.Mode {
+	switch {
+	case !m.managed && s.options.Builtin:
+		return table.Builtin
+	case !m.managed && s.options.FrontDoor:
+		return table.FrontDoor
+	case !m.managed:
+		return table.Direct
+	}
+	switch dataplane := s.dataplanes.Get(t, resolve.Key{Name: m.dataplane}); {
+	case dataplane == nil:
+		return ""
+	case dataplane.Spec.Image == "":
+		return table.Builtin
+	default:
+		return table.FrontDoor
+	}
+}
+
+// modesOf returns the mode that a proxy's Deployment has and, if the proxy is changing engine, the other one.
+func (s *state) modesOf(t *task, name bundle.Proxy, home string, m management) (current, other table.Mode) {
+	var service *corev1.Service
+	if m.managed {
+		service = ownService(s.cluster.For(t), name, home)
+	}
+	if service == nil {
+		return cmp.Or(m.mode, table.FrontDoor), ""
+	}
+	current, other = naming.ParseModes(service.Annotations[naming.ModesAnnotation])
+	if m.mode != "" && m.mode != current {
+		other = m.mode
+	}
+	return current, other
+}
+
+// findClosures names what an object would lose if its proxies took the engine that their Dataplanes ask for.
+func (s *state) findClosures(t *task, source record.Source) {
+	setbacks := s.setbacksOf(t, source)
+	for _, p := range s.drafts.Get(t, source).parts {
+		if p.other == nil {
+			continue
+		}
+		_, now := p.after(setbacks)
+		_, then := p.other.after(setbacks)
+		// A rule that both engines drop is not lost, though each may give its own reason.
+		var lost table.Problems
+		if served := sets.New(p.servedAfter(setbacks)...); !sets.New(p.other.servedAfter(setbacks)...).IsSuperset(served) {
+			lost = without(then.Dropped, now.Dropped)
+		}
+		if lost = append(lost, without(then.Unresolved, now.Unresolved)...); len(lost) > 0 {
+			s.closures.Add(t, p.proxy, source.Describe()+": "+lost[0].Message)
+		}
+	}
+}
+
+func without(problems, known table.Problems) table.Problems {
+	skip := sets.New(known...)
+	return slices.DeleteFunc(slices.Clone(problems), skip.Has)
+}
+
+// chooseEngine returns the mode of a proxy's own bundle, and why that is not the one that its Dataplane asks for.
+func (s *state) chooseEngine(t *task, p *proxy) (serving table.Mode, held string) {
+	if p.OtherMode == "" || p.OtherMode != p.management.mode {
+		return p.Mode, ""
+	}
+	closures := s.closures.Members(t, p.Proxy.Proxy)
+	if len(closures) == 0 {
+		return p.OtherMode, ""
+	}
+	engine := "dwara"
+	if p.OtherMode == table.Builtin {
+		engine = "the built-in engine"
+	}
+	held = fmt.Sprintf("the change to %s is held, since it would close a rule that is served: %s", engine, slices.Min(closures))
+	if len(closures) > 1 {
+		held += fmt.Sprintf(" (and likewise in %d more objects)", len(closures)-1)
+	}
+	return p.Mode, held
+}
+
+// readLevel notes the highest level of bundle format 2 that all of a proxy's pods read.
+func (s *state) readLevel(t *task, name bundle.Proxy, p *proxy) {
+	level := table.NewestLevel
+	if p.management.managed && (p.Mode == table.Builtin || p.OtherMode == table.Builtin) {
+		reports, _ := podReports(s.cluster.For(t), p)
+		for _, told := range reports {
+			if told.Level > 0 {
+				level = min(level, told.Level)
+			}
+		}
+	}
+	s.levels.Put(t, name, level)
+}
