@@ -24,12 +24,15 @@ func newAgentCommand() *cobra.Command {
 	var flags agentFlags
 	command := &cobra.Command{
 		Use:   "agent (--gateway NAMESPACE/NAME | --ingress-class NAME)",
-		Short: "Hand a proxy's bundle to the dwara in the same pod",
-		Long: `Follow the bundle of one proxy in a member cluster, write it out for dwara, and confirm that dwara serves it.
-For a bundle of front-door mode, also own the HTTP and TLS ports.
+		Short: "Serve a proxy's bundle, with the built-in engine or the dwara in the same pod",
+		Long: `Follow the bundle of one proxy in a member cluster. Serve a bundle of builtin mode in this process. Write any other out
+for dwara and confirm that dwara serves it; in front-door mode, also own the HTTP and TLS ports.
 
 A Dataplane runs this command for you. Run it yourself only in a pod of your own making.`,
-		Example: `  # In an init container: write the first configs, which dwara needs in order to start.
+		Example: `  # As the only container of a pod.
+  fleetgate agent --gateway shop/web --builtin
+
+  # In an init container: write the first configs, which dwara needs in order to start.
   fleetgate agent --gateway shop/web --once
 
   # Beside dwara, behind a load balancer that speaks the PROXY protocol.
@@ -41,6 +44,8 @@ A Dataplane runs this command for you. Run it yourself only in a pod of your own
 	command.MarkFlagsOneRequired("gateway", "ingress-class")
 	command.MarkFlagsMutuallyExclusive("gateway", "ingress-class")
 	command.MarkFlagsMutuallyExclusive("gateway", "namespace")
+	command.MarkFlagsMutuallyExclusive("builtin", "config")
+	command.MarkFlagsMutuallyExclusive("builtin", "once")
 	return command
 }
 
@@ -61,6 +66,7 @@ func (f *agentFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.ingressClass, "ingress-class", "", "Serve this IngressClass")
 	flags.StringVar(&o.Namespace, "namespace", v1alpha1.ProxiesNamespace, "Namespace of the IngressClass's bundle")
 	flags.StringVar(&o.PodName, "pod-name", "", "Confirm bundles under this name in the proxy's report ConfigMap")
+	flags.BoolVar(&o.Builtin, "builtin", false, "Take only a bundle for the built-in engine (default: whichever is published)")
 	flags.BoolVar(&f.once, "once", false, "Write the first configs and exit")
 
 	flags.StringVar(&o.Dir, "config-dir", bundle.DefaultMountPath, "Directory to write to; its certs folder is the agent's alone")

@@ -36,7 +36,7 @@ func newExplainCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain [-X METHOD] [-H HEADER]... URL",
 		Short: "Show where a request goes, and why",
-		Long: `Runs a request through the rendered dwara config of each cluster, and prints the listener, the winning rule, the
+		Long: `Runs a request through the routing of each cluster's proxies, and prints the listener, the winning rule, the
 rewrites, the endpoints with their shares, and why each near miss lost. It sends no request.
 
 With -f or --cluster NAME=PATH it translates manifests. Otherwise it reads what is published in the hub's members. The

@@ -73,6 +73,16 @@ func whyNoMatch(mismatches []dwara.Mismatch, rule *Rule) string {
 	return strings.Join(reasons, "; ")
 }
 
+// The criteria of precedence, as the rule that loses by them is told.
+const (
+	lostAsFallback = "a default backend comes last"
+	lostByHostname = "the winner's hostname is more specific"
+	lostByPath     = "the winner's path comes first (exact, regex, prefix; longest first)"
+	lostByMethod   = "the winner also matches the method"
+	lostByHeaders  = "the winner matches more headers"
+	lostByQuery    = "the winner matches more query parameters"
+)
+
 // whyOutranked names the first criterion of precedence on which two matching routes differ.
 func (p *Proxy) whyOutranked(loser, winner *dwara.Route) string {
 	lost, won := ruleOf(loser), ruleOf(winner)
@@ -82,18 +92,25 @@ func (p *Proxy) whyOutranked(loser, winner *dwara.Route) string {
 	case won == nil:
 		return "the host is kept for a listener or tenant of its own"
 	case p.isFallback(lost) && !p.isFallback(won):
-		return "a default backend comes last"
+		return lostAsFallback
 	case lost.hostname != won.hostname:
-		return "the winner's hostname is more specific"
+		return lostByHostname
 	case describePath(loser.Match.Path.Value) != describePath(winner.Match.Path.Value):
-		return "the winner's path comes first (exact, regex, prefix; longest first)"
+		return lostByPath
 	case len(loser.Match.Methods) < len(winner.Match.Methods):
-		return "the winner also matches the method"
+		return lostByMethod
 	case countHeaders(loser) < countHeaders(winner):
-		return "the winner matches more headers"
+		return lostByHeaders
 	case len(loser.Match.Query) < len(winner.Match.Query):
-		return "the winner matches more query parameters"
-	case lost.source() == won.source():
+		return lostByQuery
+	default:
+		return whyBehindAtEqualMatches(lost.source(), won.source())
+	}
+}
+
+func whyBehindAtEqualMatches(lost, won record.Source) string {
+	switch {
+	case lost == won:
 		return "the winner comes earlier in the object"
 	case lost.Kind == "Ingress" && won.Kind != "Ingress":
 		return "a route comes before an Ingress of equal precedence"

@@ -11,6 +11,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/internal/model/router"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
@@ -21,10 +22,19 @@ type Proxy struct {
 	// plan is nil in direct mode.
 	plan      *doorplan.Plan
 	processes map[string]*process
+	// router is set for the built-in engine, in place of rendered.
+	router *router.Router
 }
 
 // NewProxy renders a bundle.
 func NewProxy(source *bundle.Bundle) (*Proxy, error) {
+	if source.Mode() == table.Builtin {
+		loaded, err := new(router.Router).Update(source.Records())
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", source.Proxy(), err)
+		}
+		return &Proxy{bundle: source, plan: loaded.Plan(), router: loaded}, nil
+	}
 	rendered, err := source.Render(bundle.RenderOptions{})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Proxy(), err)
@@ -38,10 +48,7 @@ func (p *Proxy) Explain(request Request) (*Result, error) {
 	if len(listeners) == 0 {
 		return nil, nil
 	}
-	result := &Result{Proxy: p.bundle.Proxy().String(), Mode: "direct"}
-	if p.plan != nil {
-		result.Mode = "front-door"
-	}
+	result := &Result{Proxy: p.bundle.Proxy().String(), Mode: string(p.bundle.Mode())}
 	// TLS picks its listener by the server name, before there is any header.
 	host := request.authority()
 	if request.usesTLS() {
@@ -136,6 +143,10 @@ func (p *Proxy) explainFrontDoor(result *Result, request Request) error {
 	}
 	if admitted.Listener.ClientCAs != "" && !admitted.Listener.ClientOptional {
 		result.Notes = append(result.Notes, "the listener requires a client certificate")
+	}
+	if p.router != nil {
+		p.explainBuiltin(result, request, &admitted)
+		return nil
 	}
 	process, err := p.process("http.yaml")
 	if err != nil {

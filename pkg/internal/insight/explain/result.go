@@ -1,5 +1,5 @@
-// Package explain says what a proxy does with a request. It has no model of routing of its own: it renders the
-// bundle, and runs the front door's code and dwara's lookup on the result.
+// Package explain says what a proxy does with a request. It has no model of routing of its own: it runs the front
+// door's code, and then the built-in engine's router or dwara's lookup on the rendered bundle.
 package explain
 
 import (

@@ -22,6 +22,10 @@ func (p *Proxy) explainStream(result *Result, request Request, listener *record.
 		return
 	}
 	host := doorplan.CanonicalHost(request.URL.Host)
+	if p.router != nil {
+		p.explainBuiltinStream(result, listener, host)
+		return
+	}
 	for _, config := range p.rendered.Configs {
 		for _, socket := range config.Listeners {
 			if name := p.relaysTo(socket, listener, host); name != "" {

@@ -44,6 +44,11 @@ type ServicePort struct {
 	Protocol           string
 }
 
+// String returns NAMESPACE/SERVICE:PORT.
+func (p ServicePort) String() string {
+	return p.Namespace + "/" + p.Service + ":" + strconv.Itoa(int(p.Port))
+}
+
 // ParseEndpointsKey undoes EndpointsKey.
 func ParseEndpointsKey(key string) (port ServicePort, isEndpoints bool) {
 	parts := strings.Split(key, "/")

@@ -49,6 +49,16 @@ func newCaptureRewriter(change *table.PathChange) (*Rewriter, error) {
 	return &Rewriter{kind: change.Type, groups: groups, with: captureReference.ReplaceAllString(CanonicalPath(change.With), "$${${1}${2}}")}, err
 }
 
+func checkRewrites(rule *table.Rule) error {
+	_, err := NewRewriter(rule.Filters.Path)
+	for _, backend := range rule.Backends {
+		if err == nil && backend.Filters != nil {
+			_, err = NewRewriter(backend.Filters.Path)
+		}
+	}
+	return err
+}
+
 // Rewrite returns what becomes of a path that the rule has taken.
 func (r *Rewriter) Rewrite(path string) string {
 	if r == nil {
@@ -71,6 +81,15 @@ func (r *Rewriter) Rewrite(path string) string {
 type Origin struct {
 	Scheme, Host string
 	Port         int32
+}
+
+// OriginOf returns the origin of a request that the front door has admitted.
+func OriginOf(admitted *doorplan.Admission) Origin {
+	origin := Origin{Scheme: "http", Host: admitted.Host, Port: admitted.Listener.Port}
+	if admitted.Listener.Protocol == table.HTTPS {
+		origin.Scheme = "https"
+	}
+	return origin
 }
 
 // Redirected returns where a redirect sends the client.

@@ -102,7 +102,7 @@ func (u *update) addRoute(key string, route *record.Route) error {
 	for i := range route.Table {
 		rule := &route.Table[i]
 		matchers, err := compileMatches(rule.Matches)
-		if err != nil {
+		if err = cmp.Or(err, checkRewrites(rule)); err != nil {
 			return fmt.Errorf("rule %s: %w", rule.Name(), err)
 		}
 		for s := range rule.Scopes {

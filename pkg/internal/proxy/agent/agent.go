@@ -1,8 +1,8 @@
-// Package agent runs beside dwara, and keeps it serving the newest bundle that it will take.
+// Package agent keeps a proxy's pod serving the newest bundle that its engine will take.
 //
-// The watchers of the bundle and the Lease only note what they saw. One loop turns that into a revision (files, and a
-// plan for the front door), hands it over, and asks dwara whether it is live. The loop's conclusions go into a standing,
-// which the probes, the metrics and the report read.
+// The watchers of the bundle and the Lease only note what they saw. One loop hands that to the built-in engine, or
+// turns it into dwara's files and asks dwara whether they are live. The loop records its state for the probes, the
+// metrics and the report.
 package agent
 
 import (
@@ -18,7 +18,9 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
+	"fleetgate.dev/fleetgate/pkg/internal/proxy/engine"
 	"fleetgate.dev/fleetgate/pkg/internal/proxy/frontdoor"
 )
 
@@ -35,8 +37,11 @@ type Options struct {
 	Dir, MountPath string
 	// Configs names the files that this pod runs a dwara for. Empty means all that the bundle has.
 	Configs []string
+	// Builtin makes the agent wait for a bundle of the built-in engine, as Configs makes it wait for one of dwara.
+	// With neither, it takes whichever is published.
+	Builtin bool
 
-	// Door configures the front door. The agent sets its Listen, Dwara and Log.
+	// Door configures the front door. The agent sets its Listen, ListenUDP, Dwara and Log.
 	Door frontdoor.Options
 	// BindAddress is the IP address of the front door's ports. Empty means all.
 	BindAddress string
@@ -55,10 +60,13 @@ type Options struct {
 
 type agent struct {
 	Options
-	archive  *archive
-	builder  *builder
-	dwara    *prober
-	door     *frontdoor.Door
+	archive *archive
+	builder *builder
+	dwara   *prober
+	door    *frontdoor.Door
+	engine  *engine.Engine
+	// formats are those that the agent takes, in the order of its preference.
+	formats  []stored.Format
 	news     *cell[news]
 	standing *cell[standing]
 }
@@ -73,7 +81,18 @@ func newAgent(options Options) (*agent, error) {
 	options.Door.Listen = func(port int32) (net.Listener, error) {
 		return net.Listen("tcp", net.JoinHostPort(options.BindAddress, strconv.Itoa(int(port))))
 	}
+	options.Door.ListenUDP = func(port int32) (*net.UDPConn, error) {
+		return net.ListenUDP("udp", &net.UDPAddr{IP: net.ParseIP(options.BindAddress), Port: int(port)})
+	}
+	formats := stored.Formats()
+	if options.Builtin {
+		formats = []stored.Format{stored.BuiltinFormat}
+	} else if len(options.Configs) > 0 {
+		formats = []stored.Format{stored.DwaraFormat}
+	}
 	return &agent{
+		formats:  formats,
+		engine:   engine.New(engine.Options{Log: options.Log}),
 		Options:  options,
 		archive:  &archive{dir: filepath.Join(dir, archiveFolder)},
 		builder:  newBuilder(cmp.Or(options.MountPath, dir), options.Configs, configsFound),
@@ -128,6 +147,7 @@ func (a *agent) drain() {
 	ctx, cancel := context.WithTimeout(context.Background(), a.DrainTimeout)
 	defer cancel()
 	a.door.Shutdown(ctx)
+	a.engine.Close()
 	a.dwara.client.CloseIdleConnections()
 }
 
@@ -137,6 +157,7 @@ func Prepare(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	a.formats = []stored.Format{stored.DwaraFormat}
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	ctx, cancel := context.WithCancel(ctx)

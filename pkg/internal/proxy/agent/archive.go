@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -79,6 +80,9 @@ func (a *agent) loadSaved() *arrival {
 	kept, err := a.archive.load(a.Proxy)
 	if err != nil {
 		a.Log.Warn("Ignoring the copy of the last good bundle", "dir", a.archive.dir, "err", err)
+	}
+	if kept != nil && !slices.Contains(a.formats, stored.FormatOf(kept.Mode())) {
+		return nil
 	}
 	return kept
 }

@@ -28,13 +28,18 @@ const (
 // bundleWatcher watches the head Secret by name, which is all that the agent's Role allows.
 type bundleWatcher struct {
 	*agent
-	reader *secrets.Reader
+	readers map[stored.Format]*secrets.Reader
+	// format is that of the bundle being followed, or of the one that is missing.
+	format stored.Format
 	// failingSince is zero while the last read worked.
 	failingSince time.Time
 }
 
 func (a *agent) watchBundle(ctx context.Context) {
-	w := &bundleWatcher{agent: a, reader: secrets.NewReader(a.Client.CoreV1().Secrets(a.Namespace), a.Proxy, stored.DwaraFormat)}
+	w := &bundleWatcher{agent: a, readers: map[stored.Format]*secrets.Reader{}}
+	for _, format := range a.formats {
+		w.readers[format] = secrets.NewReader(a.Client.CoreV1().Secrets(a.Namespace), a.Proxy, format)
+	}
 	wait.JitterUntilWithContext(ctx, func(ctx context.Context) {
 		if err := w.follow(ctx); err != nil && ctx.Err() == nil {
 			w.noteFailure(err)
@@ -46,14 +51,14 @@ func (a *agent) watchBundle(ctx context.Context) {
 func (w *bundleWatcher) follow(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, watchLifetime+probeTimeout)
 	defer cancel()
-	current, err := w.reader.Read(ctx)
+	current, err := w.read(ctx)
 	if err != nil {
 		return err
 	}
 	w.noteBundle(current)
 
 	events, err := w.Client.CoreV1().Secrets(w.Namespace).Watch(ctx, metav1.ListOptions{
-		FieldSelector:  fields.OneTermEqualSelector("metadata.name", secrets.HeadName(w.Proxy, stored.DwaraFormat)).String(),
+		FieldSelector:  fields.OneTermEqualSelector("metadata.name", secrets.HeadName(w.Proxy, w.format)).String(),
 		TimeoutSeconds: new(int64(watchLifetime.Seconds())),
 	})
 	if err != nil {
@@ -65,12 +70,22 @@ func (w *bundleWatcher) follow(ctx context.Context) error {
 		if !isSecret || event.Type == watch.Deleted {
 			return nil
 		}
-		if current, err = w.reader.ReadFrom(ctx, head); err != nil {
+		if current, err = w.readers[w.format].ReadFrom(ctx, head); err != nil {
 			return err
 		}
 		w.noteBundle(current)
 	}
 	return nil
+}
+
+// read returns the first bundle that is published in a format that the agent takes. A Role may name only one of them.
+func (w *bundleWatcher) read(ctx context.Context) (current *bundle.Bundle, err error) {
+	for _, w.format = range w.formats {
+		if current, err = w.readers[w.format].Read(ctx); !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+			break
+		}
+	}
+	return current, err
 }
 
 func (w *bundleWatcher) noteBundle(current *bundle.Bundle) {
@@ -92,7 +107,7 @@ func (w *bundleWatcher) noteFailure(err error) {
 	_, fromNetwork := errors.AsType[net.Error](err)
 	switch {
 	case apierrors.IsNotFound(err):
-		err = fmt.Errorf("no bundle is published for %s: Secret %s/%s does not exist", w.Proxy, w.Namespace, secrets.HeadName(w.Proxy, stored.DwaraFormat))
+		err = fmt.Errorf("no bundle is published for %s: Secret %s/%s does not exist", w.Proxy, w.Namespace, secrets.HeadName(w.Proxy, w.format))
 	case apierrors.IsForbidden(err) && time.Since(w.failingSince) >= w.StaleAfter:
 		// An API server that is starting forbids everything for a moment.
 	case fromServer || fromNetwork:

@@ -78,7 +78,7 @@ func (l *loop) run(ctx context.Context) {
 // pass serves the newest bundle if it can, and else the last good one.
 func (l *loop) pass(ctx context.Context, heard news) {
 	if heard.fault == nil && heard.bundle != nil && (heard.bundle != l.rejected || time.Now().After(l.retryAt)) {
-		err := l.serve(ctx, heard.bundle, heard.leaseStale)
+		err := l.serveInMode(ctx, heard.bundle, heard.leaseStale)
 		if ctx.Err() != nil || errors.Is(err, errSuperseded) {
 			return
 		}
@@ -102,7 +102,7 @@ func (l *loop) fallBack(ctx context.Context, leaseStale bool) {
 		return
 	}
 	stale := leaseStale || !l.behindSince.IsZero() && time.Since(l.behindSince) >= l.StaleAfter
-	if err := l.serve(ctx, l.lastGood, stale); err != nil && ctx.Err() == nil && !errors.Is(err, errSuperseded) {
+	if err := l.serveInMode(ctx, l.lastGood, stale); err != nil && ctx.Err() == nil && !errors.Is(err, errSuperseded) {
 		l.Log.Error("Cannot serve the last good bundle", "err", err)
 	}
 }

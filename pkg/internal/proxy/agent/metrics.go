@@ -32,7 +32,7 @@ var (
 // metricsHandler serves our metrics and those of each dwara. One that fails costs only its own.
 func (a *agent) metricsHandler() http.Handler {
 	own := prometheus.NewRegistry()
-	own.MustRegister(standingCollector{a.standing}, collectors.NewGoCollector(),
+	own.MustRegister(standingCollector{a.standing}, a.engine, collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	own.MustRegister(a.door.Collectors()...)
 	options := promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError, ErrorLog: slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn)}

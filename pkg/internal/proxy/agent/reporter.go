@@ -39,8 +39,8 @@ func (a *agent) keepReporting(ctx context.Context) {
 	defer review.Stop()
 	for due := true; ctx.Err() == nil; {
 		now, changed := a.standing.watch()
-		if due || now.report() != told {
-			told, due = now.report(), false
+		if due || a.report(now) != told {
+			told, due = a.report(now), false
 			err := a.tell(ctx, told)
 			if err != nil && lastFault == nil && ctx.Err() == nil {
 				a.Log.Error("Cannot report; trying again", "err", err)

@@ -2,6 +2,7 @@ package frontdoor
 
 import (
 	"context"
+	"io"
 	"net"
 	"net/netip"
 	"sync"
@@ -112,7 +113,7 @@ func (c *conn) Close() error {
 	return err
 }
 
-func closeWrite(connection net.Conn) error {
+func closeWrite(connection io.Closer) error {
 	if half, can := connection.(interface{ CloseWrite() error }); can {
 		return half.CloseWrite()
 	}

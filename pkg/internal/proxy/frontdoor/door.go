@@ -1,7 +1,7 @@
-// Package frontdoor owns the HTTP and TLS ports of a proxy, in front of a dwara on loopback.
+// Package frontdoor owns the ports of a proxy, in front of the built-in engine or of a dwara on loopback.
 //
-// It ends TLS, picks the listener, stamps the request as a doorplan.Plan says and hands it over. It knows no HTTP rule
-// and no backend. A connection outlives changes of the plan: each request is judged by the plan of its moment.
+// It ends TLS, picks the listener as a doorplan.Plan says, and hands the request over. It knows no HTTP rule and no
+// backend. A connection outlives changes of the plan: each request is judged by the plan of its moment.
 package frontdoor
 
 import (
@@ -21,11 +21,13 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 )
 
-// Options configure a Door. Listen and Dwara are required.
+// Options configure a Door.
 type Options struct {
 	// Listen opens a port of the plan.
 	Listen func(port int32) (net.Listener, error)
-	// Dwara is where requests go, over HTTP/1.1 and h2c.
+	// ListenUDP opens a UDP port of the plan. Only an Engine has those.
+	ListenUDP func(port int32) (*net.UDPConn, error)
+	// Dwara is where requests go without an Engine, over HTTP/1.1 and h2c.
 	Dwara netip.AddrPort
 
 	// TrustedProxies are the peers whose forwarding headers are believed.
@@ -40,7 +42,7 @@ type Options struct {
 	// IdleTimeout closes connections that carry no request. The default is 10 min, longer than load balancers keep theirs.
 	IdleTimeout time.Duration
 
-	// Log takes faults. AccessLog, if set, takes a line per request and per TLSRoute connection.
+	// Log takes faults. AccessLog, if set, takes a line per request and per relayed connection.
 	Log, AccessLog *slog.Logger
 }
 
@@ -54,9 +56,10 @@ type Door struct {
 	metrics    *metrics
 	running    sync.WaitGroup
 
-	mutex sync.Mutex
-	ports map[int32]*port
-	conns map[*conn]struct{}
+	mutex    sync.Mutex
+	ports    map[int32]*port
+	udpPorts map[int32]*udpPort
+	conns    map[*conn]struct{}
 }
 
 // New returns a Door with no port open.
@@ -65,7 +68,7 @@ func New(options Options) *Door {
 	options.StallTimeout = cmp.Or(options.StallTimeout, time.Minute)
 	options.IdleTimeout = cmp.Or(options.IdleTimeout, 10*time.Minute)
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	door := &Door{options: options, metrics: newMetrics(), ports: map[int32]*port{}, conns: map[*conn]struct{}{}}
+	door := &Door{options: options, metrics: newMetrics(), ports: map[int32]*port{}, udpPorts: map[int32]*udpPort{}, conns: map[*conn]struct{}{}}
 	door.current.Store(&state{Plan: &doorplan.Plan{}})
 	door.handshakes = &tls.Config{GetConfigForClient: door.configForClient}
 	door.forwarder = newForwarder(options)
@@ -74,13 +77,16 @@ func New(options Options) *Door {
 
 // Follow makes plan the current one, and opens and closes ports to match. A port that fails to open is in the error and
 // holds up no other; the next call tries it again. Follow must not be called during or after Shutdown.
-func (d *Door) Follow(plan *doorplan.Plan) error {
-	d.current.Store(newState(plan, d.current.Load(), d.options.Log))
+func (d *Door) Follow(plan *doorplan.Plan) error { return d.FollowWith(plan, nil) }
+
+// FollowWith is Follow for the built-in engine, which takes dwara's place in the same step.
+func (d *Door) FollowWith(plan *doorplan.Plan, engine Engine) error {
+	d.current.Store(newState(plan, engine, d.current.Load(), d.options.Log))
 
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	for number, open := range d.ports {
-		if wanted := plan.Port(number); wanted == nil || wanted.TLS != open.tls {
+		if wanted := plan.Port(number); wanted == nil || wanted.TLS != open.tls || wanted.TCP != open.tcp {
 			open.close()
 			delete(d.ports, number)
 		}
@@ -97,7 +103,7 @@ func (d *Door) Follow(plan *doorplan.Plan) error {
 		}
 		d.ports[wanted.Number] = d.serve(wanted, listener)
 	}
-	return errors.Join(faults...)
+	return errors.Join(append(faults, d.followUDP(plan.UDP))...)
 }
 
 // Shutdown closes the ports and waits for requests, WebSockets and streams to end. When ctx ends, it cuts the rest.
@@ -115,6 +121,7 @@ func (d *Door) closePorts() {
 		open.close()
 	}
 	clear(d.ports)
+	_ = d.followUDP(nil) // It opens nothing.
 }
 
 func (d *Door) cutConnections() {

@@ -11,8 +11,8 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 )
 
-// exchange is one request on its way through the door. It is also the request's ResponseWriter.
-type exchange struct {
+// Exchange is one request on its way through the door. It is also the request's ResponseWriter.
+type Exchange struct {
 	http.ResponseWriter
 	request  *http.Request
 	conn     *conn
@@ -26,16 +26,22 @@ type exchange struct {
 	writing *watchdog
 	status  int
 	written int64
+	// originValues backs the headers that say where the request came from, which saves an allocation for each.
+	originValues [6]string
+
+	// Destination is for the Engine to fill in, for the access log.
+	Destination Destination
+	requestID   string
 }
 
 type exchangeKey struct{}
 
-func exchangeOf(request *http.Request) *exchange {
-	return request.Context().Value(exchangeKey{}).(*exchange)
+func exchangeOf(request *http.Request) *Exchange {
+	return request.Context().Value(exchangeKey{}).(*Exchange)
 }
 
 func (p *port) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
-	e := &exchange{
+	e := &Exchange{
 		ResponseWriter: writer, request: request,
 		conn: request.Context().Value(connKey{}).(*conn), state: p.door.current.Load(),
 	}
@@ -48,6 +54,8 @@ func (p *port) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 
 	if refusal := e.admit(); refusal != 0 {
 		e.refuse(refusal)
+	} else if e.state.engine != nil {
+		e.state.engine.Serve(e)
 	} else {
 		p.door.forwarder.proxy.ServeHTTP(e, request.WithContext(context.WithValue(request.Context(), exchangeKey{}, e)))
 	}
@@ -57,7 +65,7 @@ func (p *port) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 }
 
 // admit returns the status to refuse the request with, or 0.
-func (e *exchange) admit() int {
+func (e *Exchange) admit() int {
 	request, port := e.request, e.conn.port
 	// RawPath is empty when the path was sent in its default encoding.
 	asked := doorplan.Request{Port: port.number, Authority: request.Host, Path: request.URL.RawPath}
@@ -67,7 +75,7 @@ func (e *exchange) admit() int {
 	if request.TLS != nil {
 		asked.ServerName = request.TLS.ServerName
 	}
-	if planned := e.state.Port(port.number); planned != nil && planned.TLS != port.tls {
+	if planned := e.state.Port(port.number); planned != nil && (planned.TLS != port.tls || planned.TCP) {
 		return http.StatusMisdirectedRequest
 	}
 	if strings.Contains(request.URL.RawQuery, " ") { // HTTP/2 can carry what a request line cannot.
@@ -83,7 +91,7 @@ func (e *exchange) admit() int {
 	return 0
 }
 
-func (e *exchange) refuse(status int) {
+func (e *Exchange) refuse(status int) {
 	e.conn.port.door.metrics.refusedRequests.WithLabelValues(e.conn.port.label, strconv.Itoa(status)).Inc()
 	if status == http.StatusNotFound && isGRPC(e.request) {
 		e.Header().Set("Content-Type", "application/grpc")
@@ -94,7 +102,8 @@ func (e *exchange) refuse(status int) {
 	http.Error(e, http.StatusText(status), status)
 }
 
-func (e *exchange) WriteHeader(status int) {
+// WriteHeader implements http.ResponseWriter.
+func (e *Exchange) WriteHeader(status int) {
 	if status >= http.StatusOK {
 		e.status = status
 		// What is left of the body would be read as the next request.
@@ -105,7 +114,8 @@ func (e *exchange) WriteHeader(status int) {
 	e.ResponseWriter.WriteHeader(status)
 }
 
-func (e *exchange) Write(data []byte) (int, error) {
+// Write implements http.ResponseWriter.
+func (e *Exchange) Write(data []byte) (int, error) {
 	e.writing.start()
 	defer e.writing.pause()
 	n, err := e.ResponseWriter.Write(data)
@@ -113,22 +123,28 @@ func (e *exchange) Write(data []byte) (int, error) {
 	return n, err
 }
 
-func (e *exchange) Flush() {
+// Flush implements http.Flusher.
+func (e *Exchange) Flush() {
 	e.writing.start()
 	defer e.writing.pause()
 	_ = http.NewResponseController(e.ResponseWriter).Flush()
 }
 
 // Unwrap lets the proxy take the connection over for a WebSocket.
-func (e *exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }
+func (e *Exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }
 
 // log leaves the query out, since queries often hold secrets.
-func (e *exchange) log(start time.Time) {
+func (e *Exchange) log(start time.Time) {
 	const clientWentAway = 499
-	e.conn.port.door.options.AccessLog.Info("request",
+	attributes := []any{
 		"client", e.client.IP, "port", e.conn.port.number, "protocol", e.request.Proto, "method", e.request.Method,
 		"host", e.request.Host, "path", e.request.URL.EscapedPath(), "status", cmp.Or(e.status, clientWentAway),
-		"bytes", e.written, "seconds", time.Since(start).Seconds())
+		"bytes", e.written, "seconds", time.Since(start).Seconds(),
+	}
+	if e.requestID != "" {
+		attributes = append(attributes, "requestID", e.requestID)
+	}
+	e.conn.port.door.options.AccessLog.Info("request", e.Destination.appendTo(attributes)...)
 }
 
 func isGRPC(request *http.Request) bool {

@@ -100,10 +100,8 @@ func finishResponse(response *http.Response) error {
 
 func (f *forwarder) fail(_ http.ResponseWriter, request *http.Request, err error) {
 	switch e := exchangeOf(request); {
-	case e.body != nil && e.body.reading.hasExpired():
-		e.refuse(http.StatusRequestTimeout)
-	case e.body != nil && e.body.broken.Load():
-		e.refuse(http.StatusBadRequest)
+	case e.BodyFault() != 0:
+		e.refuse(e.BodyFault())
 	case request.Context().Err() != nil:
 		panic(http.ErrAbortHandler) // Returning would answer 200 to a client that has only closed its sending side.
 	default:

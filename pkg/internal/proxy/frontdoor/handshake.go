@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net/netip"
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
@@ -26,8 +25,8 @@ type helloCapture struct {
 type greeting struct {
 	client     *conn
 	serverName string
-	// stream is valid if the connection belongs to a TLSRoute.
-	stream netip.AddrPort
+	// stream is set if the connection belongs to a TLSRoute or a TCPRoute.
+	stream Stream
 }
 
 type greetingKey struct{}
@@ -47,7 +46,7 @@ func (p *port) greetTLS(client *conn) {
 		p.relay(greeted, client, capture.bytes)
 	case err != nil:
 		p.turnAway(client, "handshake", err)
-	case greeted.stream.IsValid():
+	case greeted.stream != nil:
 		p.relay(greeted, secure, nil)
 	default:
 		p.queue.offer(secure)
@@ -67,8 +66,7 @@ func (d *Door) configForClient(hello *tls.ClientHelloInfo) (*tls.Config, error) 
 		return nil, fmt.Errorf("no listener takes the server name %q", hello.ServerName)
 	}
 	if listener.Protocol != table.HTTPS {
-		var routed bool
-		if greeted.stream, routed = current.Stream(listener, hello.ServerName); !routed {
+		if greeted.stream = current.streamOf(listener, hello.ServerName); greeted.stream == nil {
 			greeted.client.hello.unrouted = true
 			return nil, fmt.Errorf("no TLSRoute with a backend takes the server name %q", hello.ServerName)
 		}

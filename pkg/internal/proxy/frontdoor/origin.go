@@ -1,6 +1,9 @@
 package frontdoor
 
 import (
+	"encoding/binary"
+	"encoding/hex"
+	"math/rand/v2"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -46,27 +49,51 @@ func contains(prefixes []netip.Prefix, address netip.Addr) bool {
 	return slices.ContainsFunc(prefixes, func(prefix netip.Prefix) bool { return prefix.Contains(address) })
 }
 
+// maxRequestID is the length up to which a client's own request ID is kept.
+const maxRequestID = 128
+
+// DescribeOrigin sets the request's headers that tell a backend who sent it and how, and gives it an ID.
+func (e *Exchange) DescribeOrigin() {
+	header := e.request.Header
+	e.describeOrigin(header)
+	if sent := header["X-Request-Id"]; len(sent) == 1 && sent[0] != "" && len(sent[0]) <= maxRequestID {
+		e.requestID = sent[0]
+	} else {
+		e.requestID = newRequestID()
+	}
+	values := e.originValues[3:]
+	values[0], values[1], values[2] = e.client.ForwardedFor, e.client.IP, e.requestID
+	for i, name := range [...]string{"X-Forwarded-For", "X-Real-Ip", "X-Request-Id"} {
+		header[name] = values[i : i+1 : i+1]
+	}
+}
+
+func newRequestID() string {
+	var id [16]byte
+	binary.LittleEndian.PutUint64(id[:], rand.Uint64())
+	binary.LittleEndian.PutUint64(id[8:], rand.Uint64())
+	var text [2 * len(id)]byte
+	hex.Encode(text[:], id[:])
+	return string(text[:])
+}
+
 // describeOrigin tells the backend how the client reached us. Only a trusted proxy may say otherwise.
-func (e *exchange) describeOrigin(out http.Header) {
+// out may be the request's own header.
+func (e *Exchange) describeOrigin(out http.Header) {
 	for name := range out {
 		if claimsOrigin(name) && (!e.conn.trusted || strings.Contains(name, "_")) {
 			delete(out, name)
 		}
 	}
-	scheme := "http"
-	if e.conn.port.tls {
-		scheme = "https"
+	values := e.originValues[:3]
+	if values[0], values[1], values[2] = "http", e.request.Host, e.conn.port.label; e.conn.port.tls {
+		values[0] = "https"
 	}
-	values := []string{scheme, e.request.Host, e.conn.port.label}
-	for i, name := range [...]string{"X-Forwarded-Proto", "X-Forwarded-Host", "X-Forwarded-Port"} {
-		out[name] = values[i : i+1 : i+1]
-	}
-	if !e.conn.trusted {
-		return
-	}
-	for _, name := range [...]string{"X-Forwarded-Proto", "X-Forwarded-Host", "X-Forwarded-Port", "Forwarded"} {
-		if claimed, sent := e.request.Header[name]; sent {
-			out[name] = claimed
+	for i, name := range [...]string{"X-Forwarded-Proto", "X-Forwarded-Host", "X-Forwarded-Port", "Forwarded"} {
+		if e.conn.trusted && len(e.request.Header[name]) > 0 {
+			out[name] = e.request.Header[name]
+		} else if i < len(values) {
+			out[name] = values[i : i+1 : i+1]
 		}
 	}
 }
@@ -74,7 +101,7 @@ func (e *exchange) describeOrigin(out http.Header) {
 // claimsOrigin takes an underscore for a hyphen, as CGI and its heirs do.
 func claimsOrigin(name string) bool {
 	if name == "" || name[0] != 'X' {
-		return false
+		return name == "Forwarded"
 	}
 	if strings.Contains(name, "_") {
 		name = http.CanonicalHeaderKey(strings.ReplaceAll(name, "_", "-"))

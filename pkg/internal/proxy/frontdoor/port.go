@@ -25,7 +25,7 @@ type port struct {
 	door     *Door
 	number   int32
 	label    string
-	tls      bool
+	tls, tcp bool
 	listener net.Listener
 	queue    *queue
 	server   *http.Server
@@ -33,7 +33,7 @@ type port struct {
 
 func (d *Door) serve(planned *doorplan.Port, listener net.Listener) *port {
 	p := &port{
-		door: d, number: planned.Number, label: strconv.Itoa(int(planned.Number)), tls: planned.TLS, listener: listener,
+		door: d, number: planned.Number, label: strconv.Itoa(int(planned.Number)), tls: planned.TLS, tcp: planned.TCP, listener: listener,
 		queue: &queue{address: listener.Addr(), conns: make(chan net.Conn), closed: make(chan struct{})},
 	}
 	p.server = &http.Server{
@@ -89,11 +89,14 @@ func (p *port) greet(client *conn) {
 		p.turnAway(client, "proxy_protocol", err)
 		return
 	}
-	if p.tls {
+	switch {
+	case p.tls:
 		p.greetTLS(client)
-		return
+	case p.tcp:
+		p.greetTCP(client)
+	default:
+		p.queue.offer(client)
 	}
-	p.queue.offer(client)
 }
 
 func (p *port) turnAway(client *conn, reason string, err error) {

@@ -11,7 +11,7 @@ import (
 
 // watch sets the limits on a client that stalls in the middle of a request or a response. There is no limit on the
 // whole, so that uploads, downloads and streams may take as long as they keep moving.
-func (e *exchange) watch(limit time.Duration) {
+func (e *Exchange) watch(limit time.Duration) {
 	if e.request.ProtoMajor == 2 {
 		e.writing = &watchdog{limit: limit, expire: http.NewResponseController(e.ResponseWriter).SetWriteDeadline}
 	}
@@ -26,7 +26,7 @@ func (e *exchange) watch(limit time.Duration) {
 	}
 }
 
-func (e *exchange) stopWatching() {
+func (e *Exchange) stopWatching() {
 	e.writing.stop()
 	if e.body == nil {
 		return
@@ -42,7 +42,7 @@ type watchedBody struct {
 	io.ReadCloser
 	reading  *watchdog
 	finished atomic.Bool
-	// broken is set if the client, not dwara, is why the body did not get through.
+	// broken is set if the client, not the backend, is why the body did not get through.
 	broken atomic.Bool
 }
 

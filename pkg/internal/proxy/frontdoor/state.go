@@ -15,9 +15,11 @@ import (
 // state is a plan with its PEM parsed.
 type state struct {
 	*doorplan.Plan
+	// engine is nil in front of dwara.
+	engine   Engine
 	keyPairs map[string]keyPair
 	// authorities maps a listener's ClientCAs to an *x509.CertPool, from their first use.
-	authorities sync.Map
+	authorities *sync.Map
 }
 
 type keyPair struct {
@@ -27,8 +29,11 @@ type keyPair struct {
 }
 
 // newState parses only the key pairs that previous lacks, since a plan may have thousands.
-func newState(plan *doorplan.Plan, previous *state, log *slog.Logger) *state {
-	next := &state{Plan: plan, keyPairs: make(map[string]keyPair, len(plan.KeyPairs))}
+func newState(plan *doorplan.Plan, engine Engine, previous *state, log *slog.Logger) *state {
+	if plan == previous.Plan {
+		return &state{Plan: plan, engine: engine, keyPairs: previous.keyPairs, authorities: previous.authorities}
+	}
+	next := &state{Plan: plan, engine: engine, authorities: &sync.Map{}, keyPairs: make(map[string]keyPair, len(plan.KeyPairs))}
 	for key, source := range plan.KeyPairs {
 		pair, known := previous.keyPairs[key]
 		if !known || pair.source != *source {

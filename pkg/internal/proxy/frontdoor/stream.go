@@ -2,43 +2,94 @@ package frontdoor
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
+	"net/netip"
 	"sync"
 	"time"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 )
 
-// relay joins the connection of a TLSRoute to dwara, after sending what was already read from it.
+// dwaraStream is the loopback address on which dwara takes the connections of one TLSRoute.
+type dwaraStream netip.AddrPort
+
+func (s dwaraStream) Dial(ctx context.Context, network string) (net.Conn, Destination, error) {
+	upstream, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, network, netip.AddrPort(s).String())
+	return upstream, Destination{}, err
+}
+
+func (dwaraStream) LeadsTo(Destination) bool { return true }
+
+// streamOf returns nil if no route takes a connection.
+func (s *state) streamOf(listener *doorplan.Listener, serverName string) Stream {
+	if s.engine != nil {
+		return s.engine.Stream(listener, doorplan.CanonicalHost(serverName))
+	}
+	if address, routed := s.Stream(listener, serverName); routed {
+		return dwaraStream(address)
+	}
+	return nil
+}
+
+func (p *port) greetTCP(client *conn) {
+	greeted, current := &greeting{client: client}, p.door.current.Load()
+	if planned := current.Port(p.number); planned != nil && planned.TCP {
+		greeted.stream = current.streamOf(planned.Listener(""), "")
+	}
+	if greeted.stream == nil {
+		p.turnAway(client, "no_route", errors.New("no TCPRoute takes the port"))
+		return
+	}
+	p.relay(greeted, client, nil)
+}
+
+// relay joins a connection to its route's backend, after sending what was already read from it.
 func (p *port) relay(greeted *greeting, downstream net.Conn, alreadyRead []byte) {
 	client, start := greeted.client, time.Now()
-	dialer := net.Dialer{Timeout: dialTimeout}
-	upstream, err := dialer.DialContext(client.ended, "tcp", greeted.stream.String())
-	if err != nil {
+	upstream, destination, err := greeted.stream.Dial(client.ended, "tcp")
+	if _, toDwara := greeted.stream.(dwaraStream); err != nil && toDwara {
 		p.turnAway(client, "dwara_unreachable", err)
+		return
+	} else if err != nil {
+		p.turnAway(client, "backend_unreachable", err)
 		return
 	}
 	defer downstream.Close()
-	defer upstream.Close()
-	defer context.AfterFunc(client.ended, func() { _ = upstream.Close() })()
-	if _, err := upstream.Write(alreadyRead); err != nil {
-		return
-	}
+	sent := client.splice(downstream, upstream, alreadyRead)
 
+	if log := p.door.options.AccessLog; log != nil {
+		log.Info("stream", destination.appendTo([]any{"client", client.peer, "port", p.number, "host", greeted.serverName,
+			"bytes", sent, "seconds", time.Since(start).Seconds()})...)
+	}
+}
+
+func (d Destination) appendTo(attributes []any) []any {
+	if d.Route == "" {
+		return attributes
+	}
+	return append(attributes, "route", d.Route, "backend", d.Backend, "endpoint", d.Endpoint)
+}
+
+// splice copies both ways between downstream, which is c or TLS over it, and upstream, which it closes.
+// It returns the number of bytes that the client got.
+func (c *conn) splice(downstream net.Conn, upstream io.ReadWriteCloser, alreadyRead []byte) int64 {
+	defer upstream.Close()
+	defer context.AfterFunc(c.ended, func() { _ = upstream.Close() })()
+	if _, err := upstream.Write(alreadyRead); err != nil {
+		return 0
+	}
 	// An end of data is passed on, and the other direction goes on. A fault ends both.
-	pump := func(to, from net.Conn) int64 {
+	pump := func(to io.WriteCloser, from io.Reader) int64 {
 		copied, err := io.Copy(to, from)
 		if err != nil || closeWrite(to) != nil {
-			_ = client.Close()
+			_ = c.Close()
 		}
 		return copied
 	}
 	var sending sync.WaitGroup
+	defer sending.Wait()
 	sending.Go(func() { pump(upstream, downstream) })
-	sent := pump(downstream, upstream)
-	sending.Wait()
-
-	if log := p.door.options.AccessLog; log != nil {
-		log.Info("stream", "client", client.peer, "port", p.number, "host", greeted.serverName,
-			"bytes", sent, "seconds", time.Since(start).Seconds())
-	}
+	return pump(downstream, upstream)
 }

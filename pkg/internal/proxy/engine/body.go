@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	"fleetgate.dev/fleetgate/pkg/internal/proxy/upstream"
+)
+
+// The bounds on what is kept of request bodies, so that they can be sent again. A body that does not fit still
+// streams to its backend, but is neither retried nor mirrored.
+const (
+	// maxKeptBody is for a rule with retries or mirrors.
+	maxKeptBody = 1 << 20
+	// maxResentBody is for other rules, where a pooled connection may turn out to be closed.
+	maxResentBody    = 64 << 10
+	maxKeptPerRoute  = 16 << 20
+	maxKeptPerEngine = 128 << 20
+)
+
+var errSuperseded = errors.New("another attempt has the request's body")
+
+// allowance counts kept bytes.
+type allowance struct{ used atomic.Int64 }
+
+// requestBody streams the client's body to one attempt at a time, and keeps what it can for the next.
+// A nil one stands for no body, which can always be sent again.
+type requestBody struct {
+	source        io.Reader
+	route, engine *allowance
+	// reading is held during a read of source, which an attempt that has been given up may still be in.
+	reading sync.Mutex
+
+	mutex   sync.Mutex
+	current *bodyReader
+	kept    []byte
+	limit   int
+	// mirrored says that kept is needed after the last attempt, and lost that it lacks some of what was read.
+	mirrored, lost bool
+	// end is the error that source ended with.
+	end error
+}
+
+func (c *call) newBody(source io.ReadCloser, mirrored bool) *requestBody {
+	b := &requestBody{source: source, route: &c.route.buffers, engine: &c.engine.buffers, mirrored: mirrored}
+	if c.rule.MaxBodyBytes > 0 {
+		b.source = http.MaxBytesReader(nil, source, c.rule.MaxBodyBytes)
+	}
+	switch {
+	case c.out.ContentLength > maxKeptBody:
+	case mirrored || c.rule.Retry != nil:
+		b.limit = maxKeptBody
+	case c.backend.transport.MayResend(c.out.Method):
+		b.limit = maxResentBody
+	}
+	b.current = &bodyReader{requestBody: b}
+	return b
+}
+
+func (c *call) upstreamBody() upstream.Body {
+	if c.body == nil {
+		return nil
+	}
+	return c.body
+}
+
+// bodyFault returns the status to answer with if the client is why its body did not get through, or else 0.
+func (c *call) bodyFault() int {
+	if c.body == nil {
+		return 0
+	}
+	c.body.mutex.Lock()
+	defer c.body.mutex.Unlock()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](c.body.end); tooLarge {
+		return http.StatusRequestEntityTooLarge
+	}
+	return c.BodyFault()
+}
+
+// finishBody mirrors a request whose body has been kept whole, and gives the room back.
+func (c *call) finishBody(mirrors []*mirror) {
+	b := c.body
+	b.mutex.Lock()
+	kept, whole := b.kept, !b.lost && errors.Is(b.end, io.EOF)
+	b.kept, b.lost, b.current = nil, true, nil
+	b.mutex.Unlock()
+	if whole && len(mirrors) > 0 {
+		c.mirror(mirrors, kept, func() { b.charge(-len(kept)) })
+		return
+	}
+	b.charge(-len(kept))
+	for _, m := range mirrors {
+		m.counts.unmirrored.Add(1)
+	}
+}
+
+// Reader implements upstream.Body.
+func (b *requestBody) Reader() io.ReadCloser {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.current
+}
+
+// Rewind implements upstream.Body.
+func (b *requestBody) Rewind() bool {
+	if b == nil {
+		return true
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if !b.lost {
+		b.current = &bodyReader{requestBody: b}
+	}
+	return !b.lost
+}
+
+// lastAttempt stops keeping what only another attempt would need.
+func (b *requestBody) lastAttempt() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if !b.mirrored {
+		b.limit = 0
+	}
+}
+
+// charge takes room or, with a negative size, gives it back. It reports whether the bounds hold.
+func (b *requestBody) charge(size int) bool {
+	route, engine := b.route.used.Add(int64(size)), b.engine.used.Add(int64(size))
+	return route <= maxKeptPerRoute && engine <= maxKeptPerEngine
+}
+
+// keep adds what a reader has got from the source. What a superseded reader got is kept in any case, since the
+// current one has yet to send it.
+func (b *requestBody) keep(data []byte, superseded bool) {
+	if b.lost || len(data) == 0 {
+		return
+	}
+	if fits := b.charge(len(data)) && len(b.kept)+len(data) <= b.limit; fits || superseded {
+		b.kept = append(b.kept, data...)
+		return
+	}
+	b.charge(-len(b.kept) - len(data))
+	b.kept, b.lost = nil, true
+}
+
+// bodyReader is one attempt's view of the body.
+type bodyReader struct {
+	*requestBody
+	offset int
+}
+
+func (r *bodyReader) Read(buffer []byte) (int, error) {
+	if size, err := r.readKept(buffer); size > 0 || err != nil {
+		return size, err
+	}
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	if size, err := r.readKept(buffer); size > 0 || err != nil {
+		return size, err
+	}
+	size, err := r.source.Read(buffer)
+
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.keep(buffer[:size], r.current != r)
+	if r.offset, r.end = r.offset+size, err; r.current != r {
+		return 0, errSuperseded
+	}
+	return size, err
+}
+
+// readKept returns neither bytes nor an error if the source must be read.
+func (r *bodyReader) readKept(buffer []byte) (int, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	switch {
+	case r.current != r:
+		return 0, errSuperseded
+	case r.offset < len(r.kept):
+		size := copy(buffer, r.kept[r.offset:])
+		r.offset += size
+		return size, nil
+	default:
+		return 0, r.end
+	}
+}
+
+// Close leaves the client's body open for the next attempt.
+func (*bodyReader) Close() error { return nil }

@@ -1,0 +1,150 @@
+package upstream
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// trustedIdle is how long a connection may have been idle and still be used without a look at its socket. What a pod
+// sends later than that could as well cross our next request on the wire.
+const trustedIdle = time.Millisecond
+
+var errHeaderTooLarge = errors.New("the response's headers are too large")
+
+// conn is an HTTP/1.1 connection that no goroutine reads while it is idle.
+type conn struct {
+	endpoint *Endpoint
+	socket   net.Conn
+	reader   *bufio.Reader
+	// interrupt breaks off a read or write. It is made once, and not for each request.
+	interrupt func()
+	idleSince time.Time
+	// received counts the bytes of the current response, while inHeader.
+	received int
+	inHeader bool
+	body     responseBody
+}
+
+var writers = sync.Pool{New: func() any { return bufio.NewWriter(nil) }}
+
+// roundTrip is for an idempotent request without a body.
+func (e *Endpoint) roundTrip(ctx context.Context, request Request) (*http.Response, error) {
+	if idle := e.takeIdle(); idle != nil {
+		response, err := idle.roundTrip(ctx, request)
+		switch {
+		case err == nil && response.StatusCode == http.StatusRequestTimeout:
+			// Some servers say this as they close an idle connection.
+			_ = response.Body.Close()
+		case err == nil || idle.received > 0 || ctx.Err() != nil:
+			return response, err
+		}
+	}
+	socket, err := e.client.Dial(ctx, "tcp", e.Address)
+	if err != nil {
+		return nil, err
+	}
+	c := &conn{endpoint: e, socket: socket, interrupt: func() { _ = socket.SetDeadline(time.Unix(1, 0)) }}
+	c.reader = bufio.NewReader(c)
+	return c.roundTrip(ctx, request)
+}
+
+func (c *conn) roundTrip(ctx context.Context, request Request) (*http.Response, error) {
+	stop := context.AfterFunc(ctx, c.interrupt)
+	c.received, c.inHeader = 0, true
+	writeErr := c.write(request.Request)
+	if writeErr != nil {
+		// A pod may answer, with 431 for one, and close before it has read everything.
+		_ = c.socket.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
+	}
+	response, err := c.readResponse(request)
+	if c.inHeader = false; err != nil {
+		stop()
+		_ = c.socket.Close()
+		return nil, cmp.Or(ctx.Err(), writeErr, err)
+	}
+	c.body = responseBody{conn: c, source: response.Body, stop: stop, reusable: !response.Close && writeErr == nil, ended: response.Body == http.NoBody}
+	response.Body = &c.body
+	return response, nil
+}
+
+func (c *conn) write(request *http.Request) error {
+	writer := writers.Get().(*bufio.Writer)
+	defer writers.Put(writer)
+	writer.Reset(c.socket)
+	if err := request.Write(writer); err != nil {
+		return err
+	}
+	return writer.Flush()
+}
+
+func (c *conn) readResponse(request Request) (*http.Response, error) {
+	for nth := 1; ; nth++ {
+		response, err := http.ReadResponse(c.reader, request.Request)
+		switch {
+		case err != nil || response.StatusCode >= http.StatusOK:
+			return response, err
+		case response.StatusCode < http.StatusContinue || response.StatusCode == http.StatusSwitchingProtocols:
+			return nil, fmt.Errorf("the status %d answers no such request", response.StatusCode)
+		}
+		if err := hint(request.Hints, nth, response.StatusCode, response.Header); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Read is for the bufio.Reader. http.ReadResponse has no limit of its own.
+func (c *conn) Read(buffer []byte) (int, error) {
+	if c.inHeader && c.received > maxResponseHeaderBytes {
+		return 0, errHeaderTooLarge
+	}
+	size, err := c.socket.Read(buffer)
+	c.received += size
+	return size, err
+}
+
+// isQuiet reports whether the pod has neither closed an idle connection nor sent anything on it. Such bytes would
+// pass for the response to another client's request.
+func (c *conn) isQuiet() (quiet bool) {
+	socket, canPeek := c.socket.(syscall.Conn)
+	if !canPeek || time.Since(c.idleSince) < trustedIdle {
+		return true
+	}
+	raw, err := socket.SyscallConn()
+	return err == nil && raw.Control(func(descriptor uintptr) {
+		_, err := syscall.Read(int(descriptor), make([]byte, 1))
+		quiet = errors.Is(err, syscall.EAGAIN)
+	}) == nil && quiet
+}
+
+// responseBody gives its connection back if it was read to the end.
+type responseBody struct {
+	conn            *conn
+	source          io.Reader
+	stop            func() bool
+	reusable, ended bool
+}
+
+func (b *responseBody) Read(buffer []byte) (int, error) {
+	size, err := b.source.Read(buffer)
+	b.ended = errors.Is(err, io.EOF)
+	return size, err
+}
+
+func (b *responseBody) Close() error {
+	c := b.conn
+	reusable := b.stop() && b.reusable && b.ended && c.reader.Buffered() == 0
+	if *b = (responseBody{}); !reusable {
+		return c.socket.Close()
+	}
+	c.endpoint.putIdle(c)
+	return nil
+}
