@@ -39,8 +39,12 @@ test-unit: ## Run the tests that need no API server, without the race detector.
 	go test -tags unit -vet=off ./apis/... ./pkg/... $(TESTFLAGS)
 
 .PHONY: conformance
-conformance: ## Run the Gateway API conformance suite against the stand-in for dwara. Needs Linux.
-	go test -v -count 1 -timeout 30m -parallel 8 ./test/conformance -all $(TESTFLAGS)
+conformance: ## Run the Gateway API conformance suite against the built-in engine. Needs Linux.
+	go test -v -count 1 -timeout 30m -parallel 8 ./test/conformance $(TESTFLAGS)
+
+.PHONY: conformance-dwara
+conformance-dwara: ## Run that suite against the stand-in for dwara.
+	go test -v -count 1 -timeout 30m -parallel 8 ./test/conformance -dwara $(TESTFLAGS)
 
 .PHONY: e2e-kind
 e2e-kind: ## Run the e2e tests on kind clusters. Needs Docker.

@@ -33,13 +33,14 @@ func Main() int {
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "fleetgate",
-		Short:         "Run the ingress of a fleet of Kubernetes clusters on the dwara gateway",
+		Short:         "Run the ingress of a fleet of Kubernetes clusters",
 		Version:       version.Get().Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
 		newServeCommand(),
+		newRunCommand(),
 		newTranslateCommand(),
 		newExplainCommand(),
 		newStatusCommand(),

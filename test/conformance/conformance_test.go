@@ -9,16 +9,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 	"sigs.k8s.io/gateway-api/conformance"
-	"sigs.k8s.io/gateway-api/conformance/utils/suite"
 	"sigs.k8s.io/gateway-api/pkg/features"
 
 	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
-var runAll = flag.Bool("all", false, "run every test that dwara's limits allow, not only the core of the HTTP profile")
+var withDwara = flag.Bool("dwara", false, "test the stand-in for dwara, in place of the built-in engine")
 
-// These features are not claimed, because dwara's limits fail the tests in beyondLimits. Their other tests run.
+// With dwara these features are not claimed, because its limits fail the tests in beyondLimits. Their other tests run.
 var (
 	partial      = sets.New(features.SupportBackendTLSPolicy, features.SupportGatewayBackendClientCertificate)
 	beyondLimits = []string{
@@ -33,8 +32,14 @@ func TestConformance(t *testing.T) {
 	// This writes to client-go's scheme, so it must come before the node's informers read that.
 	options := conformance.DefaultOptions(t)
 	startNodeAndServe(t, cluster)
-	tested := awaitClaims(t, cluster).Union(partial)
-	checkDocs(t, tested)
+	tested := awaitClaims(t, cluster)
+	if *withDwara {
+		tested, options.SkipTests = tested.Union(partial), append(options.SkipTests, beyondLimits...)
+		checkDocs(t, tested)
+	} else {
+		checkNoneIsLeftOut(t, tested)
+	}
+	options.SupportedFeatures = sets.List(tested)
 
 	options.GatewayClassName = className
 	options.CleanupBaseResources = false // The whole cluster goes.
@@ -42,11 +47,6 @@ func TestConformance(t *testing.T) {
 	options.DisableParallelTests = true
 	options.UsableNetworkAddresses = addresses("198.18.255.1")
 	options.UnusableNetworkAddresses = addresses("0.0.0.0")
-	if *runAll {
-		options.SupportedFeatures, options.SkipTests = sets.List(tested), append(options.SkipTests, beyondLimits...)
-	} else if len(options.SupportedFeatures) == 0 {
-		options.SupportedFeatures = sets.List(suite.GatewayHTTPConformanceProfile.CoreFeatures)
-	}
 	conformance.RunConformanceWithOptions(t, options)
 }
 

@@ -37,3 +37,21 @@ func checkDocs(t *testing.T, tested sets.Set[features.FeatureName]) {
 		t.Errorf("docs/conformance.md does not say %q", count)
 	}
 }
+
+// checkNoneIsLeftOut requires that the built-in engine claims all that the suite tests, as docs/conformance.md says.
+func checkNoneIsLeftOut(t *testing.T, claimed sets.Set[features.FeatureName]) {
+	all := 0
+	for _, test := range tests.ConformanceTests {
+		if slices.Contains(test.Features, features.SupportMesh) {
+			continue
+		}
+		if all++; !claimed.HasAll(test.Features...) {
+			t.Errorf("%s does not run: it needs %v", test.ShortName, test.Features)
+		}
+	}
+	page, err := os.ReadFile(filepath.Join(fleet.Root(), "docs", "conformance.md"))
+	expect.Must(t, err)
+	if count := fmt.Sprintf("all %d tests", all); !strings.Contains(string(page), count) {
+		t.Errorf("docs/conformance.md does not say %q", count)
+	}
+}

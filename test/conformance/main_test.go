@@ -1,5 +1,5 @@
-// Package conformance_test runs the Gateway API's conformance suite, unchanged, against fleetgate and the stand-in for
-// dwara. See docs/conformance.md.
+// Package conformance_test runs the Gateway API's conformance suite, unchanged, against fleetgate with its built-in
+// engine or the stand-in for dwara. See docs/conformance.md.
 package conformance_test
 
 import (
@@ -43,17 +43,23 @@ func images() (map[string]kubelet.Image, error) {
 	return images, errors.Join(err, buildErr)
 }
 
-var hubObjects = fmt.Sprintf(`
+func hubObjects() string {
+	dwara := ""
+	if *withDwara {
+		dwara = "image: " + kubelet.DwaraImage + ", "
+	}
+	return fmt.Sprintf(`
 apiVersion: fleetgate.dev/v1alpha1
 kind: Dataplane
 metadata: {name: default}
-spec: {image: %s, agent: {image: %s}, replicas: 1}
+spec: {%sagent: {image: %s}, replicas: 1}
 ---
 apiVersion: fleetgate.dev/v1alpha1
 kind: GatewayConfig
 metadata: {name: %s}
 spec: {clusterSelector: {}, dataplane: default}
-`, kubelet.DwaraImage, kubelet.AgentImage, className)
+`, dwara, kubelet.AgentImage, className)
+}
 
 // startCluster returns a cluster that is its own hub, with a GatewayConfig.
 func startCluster(t *testing.T) *fleet.Cluster {
@@ -62,7 +68,7 @@ func startCluster(t *testing.T) *fleet.Cluster {
 	expect.Must(t, err)
 	t.Cleanup(func() { expect.Must(t, cluster.Close()) })
 	expect.Must(t, (&fleet.Fleet{Hub: cluster}).Join(ctx, cluster.Name, cluster.Kubeconfig))
-	expect.Must(t, cluster.Apply(ctx, hubObjects))
+	expect.Must(t, cluster.Apply(ctx, hubObjects()))
 	return cluster
 }
 

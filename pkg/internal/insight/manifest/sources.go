@@ -21,6 +21,18 @@ type sources struct {
 	room   int64
 	found  func(name string, data []byte)
 	failed func(name string, err error)
+	// listed, if set, is told of each file in place of reading it.
+	listed func(path string, info fs.FileInfo)
+}
+
+// Visit calls visit for each file that Load would read.
+func Visit(paths []string, visit func(path string, info fs.FileInfo)) {
+	s := sources{listed: visit, failed: func(string, error) {}}
+	for _, path := range paths {
+		if path != Stdin {
+			s.read(path)
+		}
+	}
 }
 
 func (s *sources) read(path string) {
@@ -76,6 +88,10 @@ func hasManifestExtension(path string) bool {
 }
 
 func (s *sources) readFile(path string, info fs.FileInfo) {
+	if s.listed != nil {
+		s.listed(path, info)
+		return
+	}
 	if info.Size() > s.room {
 		s.refuse(path)
 		return

@@ -1,0 +1,48 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
+)
+
+const pollInterval = 150 * time.Millisecond
+
+// watcher notices changes to files. It polls, which also sees through links, new folders and editors that save by rename.
+type watcher struct {
+	paths []string
+	seen  string
+}
+
+func newWatcher(paths []string) *watcher {
+	w := &watcher{paths: paths}
+	w.seen = w.look()
+	return w
+}
+
+// awaitChange returns true once the files have changed and then stayed as they are, so that none is read half written.
+func (w *watcher) awaitChange(ctx context.Context) bool {
+	previous := w.seen
+	err := wait.PollUntilContextCancel(ctx, pollInterval, false, func(context.Context) (settled bool, _ error) {
+		current := w.look()
+		settled, previous = current == previous && current != w.seen, current
+		return settled, nil
+	})
+	w.seen = previous
+	return err == nil
+}
+
+// look describes each file that the loader would read.
+func (w *watcher) look() string {
+	var state strings.Builder
+	manifest.Visit(w.paths, func(path string, info fs.FileInfo) {
+		fmt.Fprintln(&state, path, info.Size(), info.Mode(), info.ModTime().UnixNano())
+	})
+	return state.String()
+}
