@@ -20,7 +20,7 @@ DIST_PLATFORMS := $(IMAGE_PLATFORMS),darwin/amd64,darwin/arm64
 
 .PHONY: help
 help: ## List the targets.
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-18s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 .PHONY: build
 build: ## Build bin/fleetgate.
@@ -71,6 +71,11 @@ bench: ## Measure fleetgate beside a minimal controller. BENCHFLAGS='-routes 200
 .PHONY: bench-members
 bench-members: ## Measure 200 members, and takeovers between replicas. BENCHFLAGS='-members 20' gives a quick look.
 	assets=$$(hack/assets.sh); go build -o bin/bench-members ./test/bench/members; KUBEBUILDER_ASSETS=$$assets exec bin/bench-members $(BENCHFLAGS)
+
+.PHONY: bench-proxy
+bench-proxy: ## Measure the built-in engine beside nginx, HAProxy and Traefik. Needs Debian, micromamba and two cores.
+	assets=$$(hack/assets.sh); tools=$$(hack/bench-tools.sh); go build -o bin/bench-proxy ./test/bench/proxy; \
+		KUBEBUILDER_ASSETS=$$assets exec bin/bench-proxy -tools "$$tools" $(BENCHFLAGS)
 
 .PHONY: lint
 lint: ## Run golangci-lint on all code, and go vet.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"fleetgate.dev/fleetgate/test/internal/fleet"
+	"fleetgate.dev/fleetgate/test/internal/usage"
 )
 
 const (
@@ -68,7 +69,7 @@ func (c contender) measure(ctx context.Context, cluster *fleet.Cluster, s settin
 		}
 		time.Sleep(time.Second)
 	}
-	c.figures.peakBytes, err = peakMemory(t.process.PID())
+	c.figures.peakBytes, err = usage.PeakMemory(t.process.PID())
 	return errors.Join(err, c.profiler.save(ctx, "heap", "heap?gc=1"))
 }
 
@@ -97,7 +98,7 @@ func (t *trial) coldStart(ctx context.Context) error {
 func (t *trial) addRoutes(ctx context.Context) error {
 	defer t.profiler.cpu(ctx, "add", time.Duration(t.added)*pause)()
 	var latencies []time.Duration
-	spent, err := cpuDuring(t.process.PID(), func() error {
+	spent, err := usage.CPUDuring(t.process.PID(), func() error {
 		for i := t.routes; i < t.routes+t.added; i++ {
 			began := time.Now()
 			if err := t.cluster.Client.Create(ctx, route(i)); err != nil {
@@ -124,7 +125,7 @@ func (t *trial) churnEndpoints(ctx context.Context) error {
 	began := time.Now()
 	ticker := time.NewTicker(churnInterval)
 	defer ticker.Stop()
-	spent, err := cpuDuring(t.process.PID(), func() error {
+	spent, err := usage.CPUDuring(t.process.PID(), func() error {
 		for change := range int(t.churn / churnInterval) {
 			before := t.observer.now()
 			// A large prime spreads the changes over the Services, and so over the bundle's shards.

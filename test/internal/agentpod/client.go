@@ -7,8 +7,6 @@ import (
 	"net"
 	"net/http"
 	"time"
-
-	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
 
 // Dial connects inside the namespace. Every host name stands for the pod.
@@ -49,28 +47,4 @@ func Get(ctx context.Context, transport http.RoundTripper, url string) (string, 
 		err = fmt.Errorf("GET %s: %s: %s", url, response.Status, body)
 	}
 	return string(body), err
-}
-
-// Ask sends one request through a Gateway (NAMESPACE/NAME) whose bundle is published in a member, and returns the
-// answer. Backends maps the addresses of the member's endpoints, such as 10.1.0.1:8080, to what each is to answer.
-func Ask(ctx context.Context, kubeconfig, gateway, url string, backends map[string]string) (answer string, err error) {
-	pod, err := New()
-	if err != nil {
-		return "", err
-	}
-	defer pod.Close()
-	for address, text := range backends {
-		handler := func(writer http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(writer, text) }
-		if _, err := pod.Backend(address, http.HandlerFunc(handler)); err != nil {
-			return "", err
-		}
-	}
-	if err := pod.Start(ctx, kubeconfig, "--gateway="+gateway); err != nil {
-		return "", err
-	}
-	err = fleet.Await(ctx, func() (err error) {
-		answer, err = pod.Get(ctx, url)
-		return err
-	})
-	return answer, err
 }

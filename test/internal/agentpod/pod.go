@@ -1,8 +1,9 @@
-// Package agentpod runs the agent and the stand-in for dwara as a pod would, in a network namespace of their own.
+// Package agentpod runs the agent, alone or with the stand-in for dwara, as a pod would, in a network namespace.
 // Backends listen in the same namespace, so that they can have the addresses that a cluster's objects give them.
 package agentpod
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type Pod struct {
 	*netns.Namespace
 	// Dir is the config directory.
 	Dir string
+	// Program is the fleetgate to run. If it is empty, that is the checkout's.
+	Program string
 	// Agent is the agent that was started last.
 	Agent *Process
 	// StandIns are by config file.
@@ -62,6 +65,7 @@ func New() (*Pod, error) {
 }
 
 // Start runs agent --once, a stand-in for each config that this wrote, and the agent, and waits until that is ready.
+// With the flag --builtin, it runs the agent alone.
 // The flags must name the proxy. The kubeconfig's server must be on loopback.
 func (p *Pod) Start(ctx context.Context, kubeconfig string, flags ...string) error {
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
@@ -72,6 +76,9 @@ func (p *Pod) Start(ctx context.Context, kubeconfig string, flags ...string) err
 		return err
 	}
 	p.agentArgs = append([]string{"agent", "--kubeconfig=" + kubeconfig, "--config-dir=" + p.Dir, "--drain-delay=0"}, flags...)
+	if slices.Contains(flags, "--builtin") {
+		return p.StartAgent(ctx)
+	}
 	first, err := p.startAgent("--once")
 	if err != nil {
 		return err
@@ -114,7 +121,7 @@ func (p *Pod) startAgent(flags ...string) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.start("agent", program, slices.Concat(p.agentArgs, flags))
+	return p.start("agent", cmp.Or(p.Program, program), slices.Concat(p.agentArgs, flags))
 }
 
 // Ready returns why the agent's readiness probe fails, or nil.

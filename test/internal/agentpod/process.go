@@ -44,6 +44,9 @@ func (p *Process) Output() string {
 	return string(output)
 }
 
+// PID returns the process's ID.
+func (p *Process) PID() int { return p.command.Process.Pid }
+
 // Terminate sends SIGTERM.
 func (p *Process) Terminate() error { return p.command.Process.Signal(syscall.SIGTERM) }
 

@@ -17,9 +17,11 @@ import (
 	"pgregory.net/rapid"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/insight/explain"
 	"fleetgate.dev/fleetgate/pkg/internal/insight/manifest"
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
@@ -40,27 +42,41 @@ func must(t rapid.TB, err error) {
 	}
 }
 
-func TestDirectModeRoutesAsTheSpecificationsSay(t *testing.T) { compare(t, false) }
+func TestDirectModeRoutesAsTheSpecificationsSay(t *testing.T) { compare(t, table.Direct) }
 
-func TestFrontDoorModeRoutesAsTheSpecificationsSay(t *testing.T) { compare(t, true) }
+func TestFrontDoorModeRoutesAsTheSpecificationsSay(t *testing.T) { compare(t, table.FrontDoor) }
 
-func compare(t *testing.T, frontDoor bool) {
-	fixed := fixedObjects(t)
+func TestBuiltinModeRoutesAsTheSpecificationsSay(t *testing.T) { compare(t, table.Builtin) }
+
+func compare(t *testing.T, mode table.Mode) {
+	fixed, frontDoor := fixedObjects(t), mode.HasFrontDoor()
+	var live *liveEngine
+	if mode == table.Builtin {
+		live = startEngine(t)
+	}
 	// Direct mode fails a share of the requests in whole percent.
 	tolerance := map[bool]float64{true: 0.001, false: 0.011}[frontDoor]
-	worlds := rapid.Custom(func(t *rapid.T) world { return generator{t, frontDoor}.world() })
+	worlds := rapid.Custom(func(t *rapid.T) world { return generator{t, frontDoor, live != nil}.world() })
 	var total, routed int
 
 	rapid.Check(t, func(t *rapid.T) {
 		w := worlds.Draw(t, "cluster")
-		proxy := translate(t, slices.Concat(fixed, w.objects()), frontDoor)
-		requests := rapid.Custom(func(t *rapid.T) request { return generator{t, frontDoor}.request(w) })
+		proxy, source := translate(t, slices.Concat(fixed, w.objects()), mode)
+		if live != nil {
+			live.load(t, source)
+		}
+		requests := rapid.Custom(func(t *rapid.T) request { return generator{t, frontDoor, live != nil}.request(w) })
 		// Requests come from a seed of their own, so that a failing case shows only the one that matters.
 		for seed, i := rapid.Int().Draw(t, "requests"), 0; i < 50; i++ {
 			r := requests.Example(seed + i)
 			want, got := w.route(r), lookUp(t, proxy, r)
 			if !alike(want, got, tolerance) {
 				t.Fatalf("%s %s %v\nthe reference: %v\nfleetgate:     %v", r.Method, r.URL, r.Header, want, got)
+			}
+			if live != nil {
+				if fate := live.send(t, r); want[fate] == 0 {
+					t.Fatalf("%s %s %v\nthe reference: %v\nthe engine:    %v", r.Method, r.URL, r.Header, want, fate)
+				}
 			}
 			if total++; want["404"] == 0 {
 				routed++
@@ -72,8 +88,8 @@ func compare(t *testing.T, frontDoor bool) {
 	}
 }
 
-func translate(t rapid.TB, objects []kinds.Object, frontDoor bool) *explain.Proxy {
-	core := reconciler.New(reconciler.Options{FrontDoor: frontDoor})
+func translate(t rapid.TB, objects []kinds.Object, mode table.Mode) (*explain.Proxy, *bundle.Bundle) {
+	core := reconciler.New(reconciler.Options{FrontDoor: mode == table.FrontDoor, Builtin: mode == table.Builtin})
 	for _, object := range objects {
 		core.Upsert(object)
 	}
@@ -85,7 +101,7 @@ func translate(t rapid.TB, objects []kinds.Object, frontDoor bool) *explain.Prox
 	}
 	proxy, err := explain.NewProxy(bundles[0])
 	must(t, err)
-	return proxy
+	return proxy, bundles[0]
 }
 
 func lookUp(t rapid.TB, proxy *explain.Proxy, r request) answer {
@@ -121,7 +137,7 @@ func TestDefaultBackendUnderItsListenersWildcard(t *testing.T) {
   rules: [{host: "*.example.com", http: {paths: [{path: /a, pathType: Exact, backend: *b}]}}]}}`))
 	must(t, err)
 	w := world{Gateway: objects[0].(*gatewayv1.Gateway), Ingresses: []*networkingv1.Ingress{objects[1].(*networkingv1.Ingress)}}
-	proxy := translate(t, slices.Concat(fixedObjects(t), w.objects()), true)
+	proxy, _ := translate(t, slices.Concat(fixedObjects(t), w.objects()), table.FrontDoor)
 	for _, host := range []string{"a.example.com:80", "x.a.example.com:80"} {
 		r := request{http.MethodGet, &url.URL{Scheme: "http", Host: host, Path: "/"}, http.Header{}}
 		if want, got := w.route(r), lookUp(t, proxy, r); !alike(want, got, 0) {
@@ -143,7 +159,7 @@ func alike(want, got answer, tolerance float64) bool {
 
 func TestGeneratedObjectsAreValidAndDefaulted(t *testing.T) {
 	for seed := range 8 {
-		w := rapid.Custom(func(t *rapid.T) world { return generator{t, seed%2 == 0}.world() }).Example(seed)
+		w := rapid.Custom(func(t *rapid.T) world { return generator{t, seed%3 > 0, seed%3 == 2}.world() }).Example(seed)
 		admitted, err := manifest.Parse("generated.yaml", []byte(w.GoString()))
 		must(t, err)
 		generation := cmp.FilterPath(func(path cmp.Path) bool { return path.String() == "ObjectMeta.Generation" }, cmp.Ignore())

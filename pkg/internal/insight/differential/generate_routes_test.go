@@ -91,6 +91,12 @@ func (g generator) httpMatch() gatewayv1.HTTPRouteMatch {
 	for name := range strings.FieldsSeq(pick(g, "", "", "q", "r", "q r")) {
 		match.QueryParams = append(match.QueryParams, gatewayv1.HTTPQueryParamMatch{Type: new(gatewayv1.QueryParamMatchExact), Name: gatewayv1.HTTPHeaderName(name), Value: "1"})
 	}
+	if g.builtin && len(match.Headers) > 0 && pick(g, false, true) {
+		match.Headers[0].Type, match.Headers[0].Value = new(gatewayv1.HeaderMatchRegularExpression), pick(g, "on", "one|two", "(?i)ONE", ".*")
+	}
+	if g.builtin && len(match.QueryParams) > 0 && pick(g, false, true) {
+		match.QueryParams[0].Type, match.QueryParams[0].Value = new(gatewayv1.QueryParamMatchRegularExpression), pick(g, "[0-9]", "1|2", "1?")
+	}
 	return match
 }
 

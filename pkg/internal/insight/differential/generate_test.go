@@ -29,7 +29,8 @@ var (
 // generator draws only what its mode serves exactly. What is refused or approximated has tests of its own.
 type generator struct {
 	*rapid.T
-	frontDoor bool
+	// builtin adds what only the built-in engine serves.
+	frontDoor, builtin bool
 }
 
 func pick[T any](g generator, values ...T) T { return rapid.SampledFrom(values).Draw(g.T, "") }
@@ -43,7 +44,7 @@ func sometimes[T any](g generator, values ...T) *T {
 }
 
 func several[T any](g generator, least, most int, draw func(generator) T) []T {
-	one := rapid.Custom(func(t *rapid.T) T { return draw(generator{t, g.frontDoor}) })
+	one := rapid.Custom(func(t *rapid.T) T { return draw(generator{t, g.frontDoor, g.builtin}) })
 	return rapid.SliceOfN(one, least, most).Draw(g.T, "")
 }
 
@@ -167,6 +168,9 @@ func (g generator) request(w world) request {
 		Path:     pick(g, requestPaths...),
 		RawQuery: strings.Trim(pick(g, "", "q=1", "q=2", "Q=1")+"&"+pick(g, "", "r=1"), "&"),
 	}}
+	if g.builtin && pick(g, false, true) {
+		r.URL.RawQuery = pick(g, "q=%31", "%71=1&r=1", "q=2&q=1", "q=12", "q=")
+	}
 	switch port {
 	case 443:
 		r.URL.Scheme = "https"

@@ -176,13 +176,20 @@ func httpRank(match gatewayv1.HTTPRouteMatch, r request) (rank []int, matches bo
 	headers := map[string]bool{}
 	for _, header := range match.Headers {
 		if name := strings.ToLower(string(header.Name)); !headers[name] {
-			headers[name], matches = true, matches && r.Header.Get(name) == header.Value
+			headers[name], matches = true, matches && valueMatches(r.Header.Values(name), *header.Type, header.Value)
 		}
 	}
 	for _, parameter := range match.QueryParams {
-		matches = matches && r.URL.Query().Get(string(parameter.Name)) == parameter.Value
+		matches = matches && valueMatches(r.URL.Query()[string(parameter.Name)], *parameter.Type, parameter.Value)
 	}
 	return append(rank, methods, len(headers), len(match.QueryParams)), matches
+}
+
+func valueMatches[Type ~string](sent []string, matchType Type, value string) bool {
+	if matchType == "Exact" {
+		value = regexp.QuoteMeta(value)
+	}
+	return len(sent) > 0 && regexp.MustCompile("^(?:"+value+")$").MatchString(sent[0])
 }
 
 func (w world) grpcCandidates(route *gatewayv1.GRPCRoute, host int, r request) (found []candidate) {

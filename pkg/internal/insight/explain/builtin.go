@@ -21,6 +21,7 @@ type builtinCall struct {
 	admitted *doorplan.Admission
 	// header is the request's, as the engine matches on it.
 	header http.Header
+	winner *router.Entry
 	result *Result
 }
 
@@ -43,6 +44,7 @@ func (p *Proxy) explainBuiltin(result *Result, request Request, admitted *doorpl
 		result.Outcomes = answered(http.StatusNotFound, "no rule matches")
 		return
 	}
+	c.winner = winner
 	result.Rule, result.Outcomes = ruleOfEntry(winner), c.outcomes(winner.Rule())
 }
 
@@ -83,7 +85,7 @@ func (c builtinCall) outcome(rule *table.Rule, backend table.Backend, share floa
 	case redirect != nil:
 		outcome.Status, outcome.Location = redirect.Status, router.OriginOf(c.admitted).Redirected(redirect).URL(path, query)
 	case backend.Endpoints == "":
-		outcome.Status, outcome.Reason = http.StatusInternalServerError, failures[http.StatusInternalServerError]
+		outcome.Status, outcome.Reason = c.winner.InvalidBackendStatus(), failures[http.StatusInternalServerError]
 	default:
 		c.noteMirrors(slices.Concat(outer.Mirrors, inner.Mirrors))
 		if outcome.Endpoints = c.endpoints(backend.Target, share); len(outcome.Endpoints) == 0 {

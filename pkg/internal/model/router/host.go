@@ -2,6 +2,7 @@ package router
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -20,6 +21,14 @@ type Entry struct {
 
 // Rule returns the entry's rule.
 func (e *Entry) Rule() *table.Rule { return &e.Route.Table[e.RuleIndex] }
+
+// InvalidBackendStatus returns the status for the share of requests whose backend is invalid.
+func (e *Entry) InvalidBackendStatus() int {
+	if e.Route.Source.Kind == "GRPCRoute" {
+		return http.StatusServiceUnavailable // gRPC clients read this as UNAVAILABLE.
+	}
+	return http.StatusInternalServerError
+}
 
 // Match returns what the entry asks of a request. It is nil for a route that takes whole connections.
 func (e *Entry) Match() *table.Match { return e.source }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,12 +70,16 @@ func (r *Rewriter) Rewrite(path string) string {
 		path = r.with + strings.TrimPrefix(CanonicalPath(path), r.from)
 	case table.ReplaceCaptures:
 		path = CanonicalPath(path)
-		path = string(r.groups.ExpandString(nil, r.with, path, r.groups.FindStringSubmatchIndex(path)))
+		path = withoutDotSegments(string(r.groups.ExpandString(nil, r.with, path, r.groups.FindStringSubmatchIndex(path))))
 	default:
 		path = r.with
 	}
-	// A group can cut a segment so that what is left is "..", which would lead out of the replacement.
-	return doorplan.CleanPath("/" + strings.TrimPrefix(path, "/"))
+	return "/" + strings.TrimLeft(path, "/")
+}
+
+// withoutDotSegments drops what a group has cut out of a segment such as "files..". It would lead out of the replacement.
+func withoutDotSegments(path string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "." || segment == ".." }), "/")
 }
 
 // Origin is where a client sent a request.

@@ -57,10 +57,10 @@ func (s *snapshot) Serve(exchange *frontdoor.Exchange) {
 	}
 	c.route = s.routes[entry.Route]
 	c.rule, c.Destination.Route = &c.route.rules[entry.RuleIndex], c.route.name
-	c.serveRule()
+	c.serveRule(entry)
 }
 
-func (c *call) serveRule() {
+func (c *call) serveRule(entry *router.Entry) {
 	if origin := c.Request().Header["Origin"]; len(origin) > 0 {
 		c.corsOrigin = origin[0]
 	}
@@ -77,7 +77,7 @@ func (c *call) serveRule() {
 		c.answer(c.rule.Status)
 	case c.redirect():
 	case c.backend == nil || c.backend.pool == nil:
-		c.answer(http.StatusInternalServerError)
+		c.answer(entry.InvalidBackendStatus())
 	default:
 		c.proxy()
 	}

@@ -1,4 +1,5 @@
-package main
+// Package usage reads what a process costs from /proc.
+package usage
 
 import (
 	"fmt"
@@ -8,8 +9,8 @@ import (
 	"time"
 )
 
-// cpuDuring returns the CPU time that a process uses while a function runs.
-func cpuDuring(pid int, run func() error) (time.Duration, error) {
+// CPUDuring returns the CPU time that a process uses while a function runs.
+func CPUDuring(pid int, run func() error) (time.Duration, error) {
 	before, err := cpuTime(pid)
 	if err != nil {
 		return 0, err
@@ -38,8 +39,8 @@ func cpuTime(pid int) (time.Duration, error) {
 	return total, nil
 }
 
-// peakMemory returns the largest resident size that a process has had.
-func peakMemory(pid int) (int, error) {
+// PeakMemory returns the largest resident size that a process has had.
+func PeakMemory(pid int) (int, error) {
 	content, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
