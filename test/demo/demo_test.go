@@ -30,7 +30,9 @@ func TestTheDemoShowsEachStepAndLeavesNothingBehind(t *testing.T) {
 		`south/gateway/infra/web/80.yaml:\n(.*name.*\n)+(.*"10\.3\.0\.\d"\n){3}`,
 		`\|\| true\n\d+c\d+\n<.*"10\.2\.0\.2"\n---\n>.*"10\.2\.0\.99"\n\n`,
 		`blog +ingress.networking.k8s.io/blog +west`,
-		`south +GET \S+ +-> +hello from the storefront at 10\.3\.0\.1`,
+		`hello from a storefront on this machine, for shop.example.com`,
+		`"path": "/east",\s+"pod": "hello-`,
+		`"path": "/south",\s+"pod": "hello-.*\s+== Stopping`,
 	} {
 		if !regexp.MustCompile(pattern).Match(out.Bytes()) {
 			t.Errorf("nothing matches %s", pattern)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/go-logr/logr"
@@ -40,6 +41,10 @@ type demo struct {
 	out    io.Writer
 	dir    string
 	server *fleet.Server
+	// requests are the curl commands that have been shown.
+	requests []string
+	// stops end what the steps have started.
+	stops []func()
 }
 
 // run shows each step and, if it is to stay, waits for the context to end. It leaves nothing behind.
@@ -60,8 +65,9 @@ func run(ctx context.Context, out io.Writer, stay bool) (err error) {
 		{"Each member's routes, their status and its dwara configs", d.showMembers},
 		{"A live change: a pod moves in west, and only west's bundle follows", d.change},
 		{"Two tenants, each with one kubeconfig for its own objects in all members", d.showTenants},
-		{"A request in each member, answered by the tests' stand-in for dwara, not by dwara", d.request},
 		{"The fleet at a glance", d.showStatus},
+		{"The same manifests without a cluster: a real request through fleetgate run", d.runLocally},
+		{"A Dataplane with the built-in engine: a proxy, and a real request, in each member", d.runDataplanes},
 	} {
 		fmt.Fprintf(out, "\n== %s\n", step.title)
 		if err := step.run(ctx); err != nil {
@@ -78,6 +84,9 @@ func (d *demo) close() (err error) {
 	fmt.Fprintln(d.out, "\n== Stopping everything")
 	if d.server != nil {
 		err = d.server.Stop()
+	}
+	for _, stop := range slices.Backward(d.stops) {
+		stop()
 	}
 	if d.Fleet != nil {
 		err = errors.Join(err, d.Close())

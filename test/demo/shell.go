@@ -20,7 +20,9 @@ func (d *demo) furnish() error {
 	if err := errors.Join(kubectlErr, fleetgateErr); err != nil {
 		return err
 	}
-	for name, target := range map[string]string{"kubectl": kubectl, "fleetgate": fleetgate, "docs": filepath.Join(fleet.Root(), "docs")} {
+	for name, target := range map[string]string{
+		"kubectl": kubectl, "fleetgate": fleetgate, "docs": filepath.Join(fleet.Root(), "docs"), "demo": filepath.Join(fleet.Root(), "test", "demo"),
+	} {
 		if err := os.Symlink(target, filepath.Join(d.dir, name)); err != nil {
 			return err
 		}
@@ -71,12 +73,13 @@ func (d *demo) stay(ctx context.Context) error {
 
   %s
 
+  %s
   kubectl get memberclusters,tenants
   kubectl --context east -n shop edit httproute shop
   fleetgate dump east
   fleetgate explain http://shop.example.com/cart
   kubectl --kubeconfig shop.kubeconfig get httproutes -A --watch
-`, d.prelude())
+`, d.prelude(), strings.Join(d.requests, "\n  "))
 	select {
 	case <-ctx.Done():
 		return nil

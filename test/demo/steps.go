@@ -3,13 +3,11 @@ package main
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"strings"
 
-	"fleetgate.dev/fleetgate/test/internal/agentpod"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
-	"fleetgate.dev/fleetgate/test/internal/netns"
+	"fleetgate.dev/fleetgate/test/internal/kubelet"
 )
 
 //go:embed tenants.yaml
@@ -31,7 +29,8 @@ func (d *demo) start(ctx context.Context) (err error) {
 }
 
 func (d *demo) join(ctx context.Context) (err error) {
-	d.server, err = fleet.StartServer(ctx, "--kubeconfig", d.Hub.Kubeconfig, "--workspace-bind-address", fleet.FreeAddress())
+	d.server, err = fleet.StartServer(ctx, "--kubeconfig", d.Hub.Kubeconfig, "--workspace-bind-address", fleet.FreeAddress(),
+		"--agent-image", kubelet.AgentImage)
 	if err != nil {
 		return err
 	}
@@ -126,22 +125,6 @@ func (d *demo) showTenants(ctx context.Context) error {
 		if err := d.show(ctx, "%s", list); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func (d *demo) request(ctx context.Context) error {
-	const url = "http://shop.example.com/"
-	for m, member := range d.Members {
-		pod := podAddress(m, 0) + ":8080"
-		answer, err := agentpod.Ask(ctx, member.Kubeconfig, "infra/web", url, map[string]string{pod: "hello from the storefront at " + pod})
-		if errors.Is(err, netns.ErrUnavailable) {
-			fmt.Fprintf(d.out, "Left out: %v\n", err)
-			return nil
-		} else if err != nil {
-			return err
-		}
-		fmt.Fprintf(d.out, "%-5s  GET %s  ->  %s\n", member.Name, url, answer)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"sync"
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/router"
@@ -38,9 +39,17 @@ type call struct {
 	tried []*pod
 }
 
+// calls are reused, so whatever may outlive a request, as an http.Transport's goroutines do, must get copies.
+var calls = sync.Pool{New: func() any { return new(call) }}
+
 // Serve implements frontdoor.Engine.
 func (s *snapshot) Serve(exchange *frontdoor.Exchange) {
-	c := &call{Exchange: exchange, engine: s.engine}
+	c := calls.Get().(*call)
+	c.Exchange, c.engine = exchange, s.engine
+	defer func() {
+		*c = call{}
+		calls.Put(c)
+	}()
 	defer c.count(time.Now())
 	defer s.engine.survive(c.failAfterPanic)
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"sync"
 	"syscall"
 	"time"
@@ -18,6 +19,9 @@ import (
 // sends later than that could as well cross our next request on the wire.
 const trustedIdle = time.Millisecond
 
+// unwatched is how long a request runs before we listen for its client leaving. Most end sooner, and save the cost.
+const unwatched = 100 * time.Millisecond
+
 var errHeaderTooLarge = errors.New("the response's headers are too large")
 
 // conn is an HTTP/1.1 connection that no goroutine reads while it is idle.
@@ -25,9 +29,10 @@ type conn struct {
 	endpoint *Endpoint
 	socket   net.Conn
 	reader   *bufio.Reader
-	// interrupt breaks off a read or write. It is made once, and not for each request.
-	interrupt func()
-	idleSince time.Time
+	// ctx is that of the current request. stopWatching is set once its end would interrupt the socket.
+	ctx          context.Context
+	stopWatching func() bool
+	idleSince    time.Time
 	// received counts the bytes of the current response, while inHeader.
 	received int
 	inHeader bool
@@ -52,26 +57,32 @@ func (e *Endpoint) roundTrip(ctx context.Context, request Request) (*http.Respon
 	if err != nil {
 		return nil, err
 	}
-	c := &conn{endpoint: e, socket: socket, interrupt: func() { _ = socket.SetDeadline(time.Unix(1, 0)) }}
+	c := &conn{endpoint: e, socket: socket}
 	c.reader = bufio.NewReader(c)
 	return c.roundTrip(ctx, request)
 }
 
 func (c *conn) roundTrip(ctx context.Context, request Request) (*http.Response, error) {
-	stop := context.AfterFunc(ctx, c.interrupt)
+	c.ctx = ctx
+	if _, timed := ctx.Deadline(); timed {
+		c.watch()
+	} else {
+		_ = c.socket.SetDeadline(time.Now().Add(unwatched))
+	}
 	c.received, c.inHeader = 0, true
 	writeErr := c.write(request.Request)
-	if writeErr != nil {
-		// A pod may answer, with 431 for one, and close before it has read everything.
-		_ = c.socket.SetReadDeadline(time.Now().Add(100 * time.Millisecond))
+	// A pod may answer, with 431 for one, and close before it has read everything. So read after a failed write too.
+	var response *http.Response
+	err := writeErr
+	if _, ofSocket := errors.AsType[*net.OpError](writeErr); writeErr == nil || ofSocket {
+		response, err = c.readResponse(request)
 	}
-	response, err := c.readResponse(request)
 	if c.inHeader = false; err != nil {
-		stop()
+		c.finish()
 		_ = c.socket.Close()
 		return nil, cmp.Or(ctx.Err(), writeErr, err)
 	}
-	c.body = responseBody{conn: c, source: response.Body, stop: stop, reusable: !response.Close && writeErr == nil, ended: response.Body == http.NoBody}
+	c.body = responseBody{conn: c, source: response.Body, reusable: !response.Close && writeErr == nil, ended: response.Body == http.NoBody}
 	response.Body = &c.body
 	return response, nil
 }
@@ -79,7 +90,7 @@ func (c *conn) roundTrip(ctx context.Context, request Request) (*http.Response, 
 func (c *conn) write(request *http.Request) error {
 	writer := writers.Get().(*bufio.Writer)
 	defer writers.Put(writer)
-	writer.Reset(c.socket)
+	writer.Reset(c)
 	if err := request.Write(writer); err != nil {
 		return err
 	}
@@ -107,8 +118,42 @@ func (c *conn) Read(buffer []byte) (int, error) {
 		return 0, errHeaderTooLarge
 	}
 	size, err := c.socket.Read(buffer)
+	if c.startsWatching(err) {
+		size, err = c.socket.Read(buffer)
+	}
 	c.received += size
 	return size, err
+}
+
+// Write is for the bufio.Writer.
+func (c *conn) Write(data []byte) (int, error) {
+	size, err := c.socket.Write(data)
+	if c.startsWatching(err) {
+		rest, err := c.socket.Write(data[size:])
+		return size + rest, err
+	}
+	return size, err
+}
+
+// startsWatching reports whether an error only says that the request has outlasted the unwatched time.
+func (c *conn) startsWatching(err error) bool {
+	if err == nil || c.stopWatching != nil || !errors.Is(err, os.ErrDeadlineExceeded) {
+		return false
+	}
+	c.watch()
+	return true
+}
+
+func (c *conn) watch() {
+	_ = c.socket.SetDeadline(time.Time{})
+	c.stopWatching = context.AfterFunc(c.ctx, func() { _ = c.socket.SetDeadline(time.Unix(1, 0)) })
+}
+
+// finish ends a request, and reports whether the socket was left uninterrupted.
+func (c *conn) finish() bool {
+	uninterrupted := c.stopWatching == nil || c.stopWatching()
+	c.ctx, c.stopWatching = nil, nil
+	return uninterrupted
 }
 
 // isQuiet reports whether the pod has neither closed an idle connection nor sent anything on it. Such bytes would
@@ -129,7 +174,6 @@ func (c *conn) isQuiet() (quiet bool) {
 type responseBody struct {
 	conn            *conn
 	source          io.Reader
-	stop            func() bool
 	reusable, ended bool
 }
 
@@ -141,7 +185,7 @@ func (b *responseBody) Read(buffer []byte) (int, error) {
 
 func (b *responseBody) Close() error {
 	c := b.conn
-	reusable := b.stop() && b.reusable && b.ended && c.reader.Buffered() == 0
+	reusable := c.finish() && b.reusable && b.ended && c.reader.Buffered() == 0
 	if *b = (responseBody{}); !reusable {
 		return c.socket.Close()
 	}
