@@ -39,6 +39,12 @@ func (c *cluster) change(s step) {
 		c.reconciler.Delete(c.objects[objectRef(s.words[1], s.words[2])])
 		return
 	}
+	if s.words[0] == "undecodable" {
+		object := c.objects[objectRef(s.words[1], s.words[2])].DeepCopyObject().(kinds.Object)
+		kinds.MarkUndecodable(object, "a number is too large")
+		c.reconciler.Upsert(object)
+		return
+	}
 	objects := objectsOf(c.t, s)
 	if objects == nil {
 		c.t.Fatalf("%s:%d: unknown step", s.path, s.line)

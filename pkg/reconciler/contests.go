@@ -46,7 +46,8 @@ const (
 // contend enters a route for the places that it cannot share with every other route.
 func (s *state) contend(t *task, p *part) {
 	kind := p.route.Source.Kind
-	if kind == "Ingress" || len(p.served) == 0 {
+	// A refused stream route still takes its connections, to close them.
+	if kind == "Ingress" || !p.route.HasRules() || len(p.served) == 0 && (kind == "HTTPRoute" || kind == "GRPCRoute") {
 		return
 	}
 	// All rules of a route have the same scopes, but for a redirect that was parted by hostname.

@@ -7,6 +7,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
@@ -65,11 +66,19 @@ func (d *draft) part(proxy bundle.Proxy) *part {
 }
 
 func (s *state) newPart(t *task, a admission, mode table.Mode, rank string, rules []table.Rule) *part {
+	if a.refusal != nil {
+		for i := range rules {
+			rules[i].Fault, rules[i].UnknownGuard = a.refusal, true
+		}
+	}
 	var lowered lower.Result
 	if mode == table.Builtin {
 		lowered = lower.ForBuiltin(rules, func() int { return s.levels.Get(t, a.proxy.Proxy) })
 	} else {
 		lowered = lower.ForDwara(rules, mode)
+	}
+	if a.refusal != nil {
+		lowered.Dropped = table.Problems{*a.refusal}
 	}
 	return &part{
 		proxy: a.proxy.Proxy,
@@ -130,10 +139,15 @@ type admission struct {
 	source record.Source
 	proxy  resolve.Proxy
 	hosts  resolve.Hosts
+	// refusal, if set, closes all of the object's rules.
+	refusal *table.Problem
 }
 
-func newAdmission(resolver resolve.Resolver, source record.Source, proxy resolve.Proxy) admission {
-	return admission{source: source, proxy: proxy, hosts: resolver.Hosts(source.Namespace, proxy.Home)}
+func newAdmission(resolver resolve.Resolver, source record.Source, object kinds.Object, proxy resolve.Proxy) admission {
+	return admission{
+		source: source, proxy: proxy, hosts: resolver.Hosts(source.Namespace, proxy.Home),
+		refusal: resolve.Undecodable(object, gatewayv1.RouteReasonUnsupportedValue),
+	}
 }
 
 func (a admission) admit(scopes []table.Scope) (admitted []table.Scope, excluded table.Problems) {

@@ -100,7 +100,7 @@ func (s *state) attachIngress(t *task, d *draft, source record.Source, object *n
 		return
 	}
 	resolver := s.cluster.For(t)
-	admission := newAdmission(resolver, source, parent.Proxy)
+	admission := newAdmission(resolver, source, object, parent.Proxy)
 	d.parts = append(d.parts, inBothModes(parent.Proxy, func(proxy resolve.Proxy) *part {
 		inMode := *parent
 		inMode.Proxy = proxy

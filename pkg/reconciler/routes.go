@@ -18,7 +18,7 @@ type attachment struct {
 
 func (s *state) draftRoute(t *task, source record.Source, object kinds.Object) {
 	route := gatewayapi.AsRoute(source, object)
-	bindings, attachments := s.bind(t, route)
+	bindings, attachments := s.bind(t, route, object)
 	if len(bindings) == 0 && !route.HasStatusOf(s.controller()) {
 		return
 	}
@@ -37,7 +37,7 @@ func (s *state) draftRoute(t *task, source record.Source, object kinds.Object) {
 	s.putDraft(t, source, d)
 }
 
-func (s *state) bind(t *task, route gatewayapi.Route) (bindings []binding, attachments []attachment) {
+func (s *state) bind(t *task, route gatewayapi.Route, object kinds.Object) (bindings []binding, attachments []attachment) {
 	resolver := s.cluster.For(t)
 	for _, ref := range route.ParentRefs {
 		source, isGatewayAPI := route.ParentSource(ref)
@@ -47,7 +47,7 @@ func (s *state) bind(t *task, route gatewayapi.Route) (bindings []binding, attac
 		}
 		i := slices.IndexFunc(attachments, func(a attachment) bool { return a.proxy == parent.Proxy })
 		if i < 0 {
-			i, attachments = len(attachments), append(attachments, attachment{admission: newAdmission(resolver, route.Source, parent.Proxy)})
+			i, attachments = len(attachments), append(attachments, attachment{admission: newAdmission(resolver, route.Source, object, parent.Proxy)})
 		}
 
 		b := binding{ref: ref, proxy: parent.Proxy.Proxy}

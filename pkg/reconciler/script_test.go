@@ -16,6 +16,7 @@ import (
 //	backend [NS/]NAME           a Service with port 80, and one ready pod
 //	keypair [NS/]NAME [OTHER]   a TLS Secret that also holds ca.crt, with the key of OTHER
 //	delete KIND [NS/]NAME
+//	undecodable KIND [NS/]NAME  the object as the registry gives it if a part of it cannot be decoded
 //	METHOD URL [H:V]... => TEXT where the request goes, as dwara's lookup over the rendered config finds it
 //	status KIND [NS/]NAME => RE the object's status, as describeStatus words it, matches
 //	file NAME => RE             a rendered file matches

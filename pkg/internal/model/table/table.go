@@ -27,6 +27,8 @@ type Rule struct {
 	Widened bool `json:"widened,omitempty"`
 	// Fault, if set, is why the rule cannot be served. A stored rule has a Status instead.
 	Fault *Problem `json:"-"`
+	// UnknownGuard is set with a Fault if what could not be read may have kept some clients out.
+	UnknownGuard bool `json:"-"`
 
 	// A rule answers with Status, or redirects, or proxies to Backends.
 	Status   int       `json:"status,omitempty"`
@@ -59,7 +61,7 @@ func (r *Rule) Fail(problem *Problem) {
 }
 
 // Guarded reports whether the rule keeps some clients out.
-func (r *Rule) Guarded() bool { return len(r.AllowedSources) > 0 }
+func (r *Rule) Guarded() bool { return r.UnknownGuard || len(r.AllowedSources) > 0 }
 
 // The levels of bundle format 2. An agent reads the rules of its own level and of those below.
 const (

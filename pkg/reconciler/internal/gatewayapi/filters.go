@@ -40,6 +40,7 @@ func (r *ruleReader) readFilters(rule *table.Rule, filters []gatewayv1.HTTPRoute
 			if ref := filter.ExtensionRef; ref != nil {
 				r.unresolved.Add(table.Problemf(gatewayv1.RouteReasonInvalidKind, "filter %s %s is of no known kind", ref.Kind, ref.Name))
 			}
+			rule.UnknownGuard = true
 			rule.Fail(support.ExtensionFilter.Refusal(r.use.Proxy.Mode).In("filter %s", filter.Type))
 		}
 	}

@@ -56,7 +56,7 @@ func ParentOf(set *gatewayv1.ListenerSet) (gateway resolve.Key, isGateway bool) 
 // TranslateGateway settles the listeners of a Gateway and of the ListenerSets that ask to join it.
 func TranslateGateway(r resolve.Resolver, object *gatewayv1.Gateway, class *gatewayv1.GatewayClass, sets []*gatewayv1.ListenerSet, mode table.Mode) *Gateway {
 	own := newOwner("Gateway", object)
-	own.refusal = gatewayRefusal(object, class)
+	own.refusal = cmp.Or(resolve.Undecodable(object, gatewayv1.GatewayReasonInvalid), gatewayRefusal(object, class))
 	gateway := &Gateway{
 		Proxy: resolve.Proxy{
 			Proxy: bundle.Proxy{Kind: bundle.Gateway, Namespace: object.Namespace, Name: object.Name},
@@ -83,6 +83,8 @@ func TranslateGateway(r resolve.Resolver, object *gatewayv1.Gateway, class *gate
 			for _, spec := range set.Spec.Listeners {
 				owner.listeners = append(owner.listeners, reader.read(owner, gatewayv1.Listener(spec)))
 			}
+			// Its listeners stay, closed, to keep their hosts from the Gateway's broader ones.
+			owner.refusal = resolve.Undecodable(set, gatewayv1.ListenerSetReasonInvalid)
 		}
 		gateway.Owners = append(gateway.Owners, owner)
 	}

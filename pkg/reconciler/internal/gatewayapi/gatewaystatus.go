@@ -89,7 +89,7 @@ func (g *Gateway) notServing() *table.Problem {
 		return table.Problemf(gatewayv1.GatewayReasonInvalid, "%s", refusal.Message)
 	}
 	for _, owner := range g.Owners {
-		if slices.ContainsFunc(owner.listeners, (*listener).serves) {
+		if owner.refusal == nil && slices.ContainsFunc(owner.listeners, (*listener).serves) {
 			return nil
 		}
 	}

@@ -120,6 +120,7 @@ func (t *translator) rule(number int, scopes []table.Scope, path table.Path, bac
 		Matches:        []table.Match{{Path: path}},
 		Backends:       []table.Backend{{Target: t.backend(backend), Weight: 1}},
 		Fault:          t.nginx.fault,
+		UnknownGuard:   t.nginx.fault != nil,
 		AllowedSources: t.nginx.allowedSources,
 		MaxBodyBytes:   t.nginx.maxBodyBytes,
 	}

@@ -81,7 +81,7 @@ func (result *Result) add(rule table.Rule, mode table.Mode) {
 	// A dropped rule answers 500, so that its requests do not fall to a broader rule of another owner.
 	result.Dropped.Add(l.fault.In("rule %d dropped", rule.Number))
 	frame.Status = http.StatusInternalServerError
-	if frame.Matches = exact; len(exact) > 0 {
+	if frame.Matches = exact; len(exact) > 0 || !rule.Scopes[0].SpeaksHTTP() {
 		result.Rules = append(result.Rules, frame)
 	}
 	if frame.Name, frame.Matches, frame.Shield = frame.Name+"-shield", widened, !rule.Guarded(); len(widened) > 0 {

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
@@ -26,23 +27,30 @@ type certificate struct {
 	fault  string
 }
 
-func newCertificate(parsed *record.Certificate, err error) *certificate {
-	if err != nil {
-		return &certificate{fault: err.Error()}
+// putCertificate stores what was parsed from an object, unless that could not be read.
+func (c *Cluster) putCertificate(t *incremental.Task, key string, from kinds.Object, parsed *record.Certificate, err error) {
+	switch unread := Undecodable(from, ""); {
+	case unread != nil:
+		c.certificates.Put(t, key, &certificate{fault: unread.Message})
+	case err != nil:
+		c.certificates.Put(t, key, &certificate{fault: err.Error()})
+	default:
+		c.certificates.Put(t, key, &certificate{record: &record.Record{Certificate: parsed}})
 	}
-	return &certificate{record: &record.Record{Certificate: parsed}}
 }
 
 func (c *Cluster) parseSecret(t *incremental.Task, key Key, secret *corev1.Secret) {
 	source := record.Source{Kind: "Secret", Namespace: key.Namespace, Name: key.Name}
-	c.certificates.Put(t, record.KeyPairKey(key.Namespace, key.Name),
-		newCertificate(parseKeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])))
-	c.certificates.Put(t, record.AuthorityKey(source), newCertificate(parseAuthority(secret.Data[authorityKey])))
+	keyPair, err := parseKeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
+	c.putCertificate(t, record.KeyPairKey(key.Namespace, key.Name), secret, keyPair, err)
+	authority, err := parseAuthority(secret.Data[authorityKey])
+	c.putCertificate(t, record.AuthorityKey(source), secret, authority, err)
 }
 
 func (c *Cluster) parseConfigMap(t *incremental.Task, key Key, configMap *corev1.ConfigMap) {
 	source := record.Source{Kind: "ConfigMap", Namespace: key.Namespace, Name: key.Name}
-	c.certificates.Put(t, record.AuthorityKey(source), newCertificate(parseAuthority([]byte(configMap.Data[authorityKey]))))
+	authority, err := parseAuthority([]byte(configMap.Data[authorityKey]))
+	c.putCertificate(t, record.AuthorityKey(source), configMap, authority, err)
 }
 
 // KeyPair returns the record key of the key pair in a Secret. A fault has the given reason, unless a grant is missing.

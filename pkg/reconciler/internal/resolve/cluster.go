@@ -14,6 +14,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
@@ -62,7 +63,10 @@ func (c *Cluster) Index(graph *incremental.Graph) {
 		c.slicesByService.Add(t, Key{Namespace: key.Namespace, Name: slice.Labels[discoveryv1.LabelServiceName]}, slice)
 	})
 	incremental.Each(graph, &c.Grants, func(t *incremental.Task, key Key, grant *gatewayv1.ReferenceGrant) {
-		c.grantsByNamespace.Add(t, key.Namespace, grant)
+		// An entry that has lost its name would grant every object of its kind.
+		if kinds.Undecodable(grant) == "" {
+			c.grantsByNamespace.Add(t, key.Namespace, grant)
+		}
 	})
 	incremental.Each(graph, &c.Policies, func(t *incremental.Task, _ Key, policy *gatewayv1.BackendTLSPolicy) {
 		for _, target := range policy.Spec.TargetRefs {

@@ -47,7 +47,10 @@ type Validation struct {
 
 // Validation resolves a policy's CA certificates, and checks that a mode can enforce it.
 func (r Resolver) Validation(policy *gatewayv1.BackendTLSPolicy, service Key, mode table.Mode) Validation {
-	var result Validation
+	result := Validation{Refusal: Undecodable(policy, gatewayv1.PolicyReasonInvalid)}
+	if result.Refusal != nil {
+		return result
+	}
 	spec := policy.Spec.Validation
 	from := record.Source{Kind: "BackendTLSPolicy", Namespace: policy.Namespace, Name: policy.Name}
 	for _, ref := range spec.CACertificateRefs {
