@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,6 +22,12 @@ type call struct {
 }
 
 func (c *call) RoundTrip(request *http.Request) (*http.Response, error) {
+	if c.host != "" && usesHTTP2(c.config.Protocol) {
+		return &http.Response{
+			StatusCode: http.StatusBadRequest, Header: http.Header{}, ContentLength: -1,
+			Body: io.NopCloser(strings.NewReader("the host header differs from :authority")),
+		}, nil
+	}
 	retries := c.config.Retries
 	if retries == nil {
 		return c.attempt(request)
@@ -100,7 +107,7 @@ func (c *call) address(request *http.Request) *http.Request {
 		request.URL.Scheme = "https"
 	}
 	if usesHTTP2(c.config.Protocol) {
-		request.Host = "" // dwara adds a host header beside the authority, which net/http cannot send.
+		request.Host = ""
 	}
 	if request.Header["User-Agent"] == nil {
 		request.Header.Set("User-Agent", "")

@@ -4,7 +4,11 @@
 // The faults that it keeps on purpose:
 //   - A host criterion sees only a Host header, which an HTTP/2 request does not have.
 //   - /healthz, /readyz and /metrics never reach a route.
-//   - The backend gets its own address as Host, unless a plugin sets another. Over HTTP/2 it is the authority even then.
+//   - The backend gets its own address as Host, unless a plugin sets another. Over HTTP/2 that stays the authority, and
+//     the plugin's value goes beside it. net/http cannot send that, so the stand-in answers 400 as nginx would.
+//   - A mirrored request has its Content-Length and no body, and its connection is used again.
+//   - The config is loaded before it is watched, so a write in between goes unseen.
+//   - A reload makes the routes live before it compiles the plugins, so those of a new plugin briefly answer 500.
 //   - Server names match exactly, so a wildcard never does.
 //   - Only an event on the config file's own name reloads it, so an update of a mounted volume does not.
 //   - A reload changes neither certificates, nor where a TCP listener relays to, nor anything about UDP.

@@ -1,11 +1,14 @@
 package standin
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"os"
 	"reflect"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"fleetgate.dev/fleetgate/pkg/dwara"
 )
@@ -16,7 +19,7 @@ type generation struct {
 	router     *dwara.Router
 	services   map[string]*dwara.Service
 	upstreams  map[string]*upstream
-	plugins    map[string]*plugin
+	plugins    atomic.Pointer[map[string]*plugin]
 	transports map[transportKey]*http.Transport
 }
 
@@ -36,7 +39,7 @@ func (s *Server) newGeneration(config *dwara.Config, previous *generation) (*gen
 	}
 	g := &generation{
 		config: config, router: router, services: map[string]*dwara.Service{}, upstreams: map[string]*upstream{},
-		plugins: map[string]*plugin{}, transports: map[transportKey]*http.Transport{},
+		transports: map[transportKey]*http.Transport{},
 	}
 	for i, service := range config.Services {
 		g.services[service.Name] = &config.Services[i]
@@ -44,13 +47,25 @@ func (s *Server) newGeneration(config *dwara.Config, previous *generation) (*gen
 	for i := range config.Upstreams {
 		g.addUpstream(&config.Upstreams[i], previous)
 	}
-	for _, p := range config.Plugins {
-		g.plugins[p.Name] = loadPlugin(p)
-		if err := g.plugins[p.Name].err; err != nil {
-			s.report("plugin_load_failed", err)
+	g.plugins.Store(cmp.Or(previous.plugins.Load(), new(map[string]*plugin)))
+	return g, nil
+}
+
+// compileDelay stands for the time that dwara takes to compile a plugin that it has not had.
+const compileDelay = 200 * time.Millisecond
+
+// loadPlugins replaces those of the previous generation.
+func (s *Server) loadPlugins(g *generation, reloading bool) {
+	loaded := map[string]*plugin{}
+	for _, p := range g.config.Plugins {
+		if reloading && (*g.plugins.Load())[p.Name] == nil {
+			time.Sleep(compileDelay)
+		}
+		if loaded[p.Name] = loadPlugin(p); loaded[p.Name].err != nil {
+			s.report("plugin_load_failed", loaded[p.Name].err)
 		}
 	}
-	return g, nil
+	g.plugins.Store(&loaded)
 }
 
 // addUpstream keeps the balancer and the connections of an upstream that has not changed.

@@ -50,7 +50,7 @@ func loadPlugin(config dwara.Plugin) *plugin {
 
 func (x *exchange) runPlugins() bool {
 	for _, name := range x.route.Plugins {
-		if err := x.plugins[name].run(x); err != nil {
+		if err := (*x.plugins.Load())[name].run(x); err != nil {
 			x.server.report("plugin_failed", fmt.Errorf("plugin %s: %w", name, err))
 			x.refuse(http.StatusInternalServerError, "plugin_failed")
 			return false
@@ -61,6 +61,9 @@ func (x *exchange) runPlugins() bool {
 
 // run makes a new instance for each request, as dwara does.
 func (p *plugin) run(x *exchange) error {
+	if p == nil {
+		return errors.New("it is not compiled yet")
+	}
 	if p.err != nil {
 		return p.err
 	}

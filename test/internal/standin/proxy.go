@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -135,13 +137,18 @@ func (x *exchange) injectFault() bool {
 	return false
 }
 
-// mirror sends the request as it arrived, without its body.
+// mirror sends the request as it arrived, with its Content-Length and without its body.
 func (x *exchange) mirror() {
 	m := x.route.Mirror
 	if m == nil || !chance(m.Percentage) {
 		return
 	}
 	copied := &http.Request{Method: x.r.Method, URL: rawURL(x.request), Header: endToEnd(x.request.Header)}
+	if x.r.ContentLength > 0 && !usesHTTP2(x.upstreams[m.Upstream].config.Protocol) {
+		// In this spelling, and with no framing of its own, net/http sends the header as it is.
+		copied.Header["content-length"] = []string{strconv.FormatInt(x.r.ContentLength, 10)} //nolint:staticcheck // See above.
+		copied.Body, copied.ContentLength, copied.TransferEncoding = io.NopCloser(strings.NewReader("")), -1, []string{"identity"}
+	}
 	go func() {
 		ctx, cancel := context.WithTimeout(x.server.ctx, milliseconds(cmp.Or(m.TimeoutMS, 2000)))
 		defer cancel()

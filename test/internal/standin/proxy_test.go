@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -27,7 +28,13 @@ func TestWhatTheBackendReceives(t *testing.T) {
 }
 
 func TestHostPluginSetsHostButNotAuthority(t *testing.T) {
-	g := newGateway(t, "a")
+	g := newGateway(t)
+	g.backend("a", func(w http.ResponseWriter, r *http.Request) {
+		if host := r.Header.Get("Host"); host != "" && host != r.Host {
+			w.WriteHeader(http.StatusBadRequest) // As nginx does.
+		}
+		echo("a")(w, r)
+	})
 	module, err := os.ReadFile(filepath.Join(fleet.Root(), "pkg/internal/proxy/hostplugin/host.wasm"))
 	g.must(err)
 	g.write("host.wasm", module)
@@ -41,11 +48,12 @@ plugins:
 - {name: fixed, wasm: DIR/host.wasm, phases: [request_headers], config: fixed.example}
 - {name: bad, wasm: DIR/bad.wasm, phases: [request_headers]}
 routes:` + route("/copy", "plugins: [copy],") + route("/fixed", "plugins: [fixed],") + route("/bad", "plugins: [bad],") +
-		route("/h2", "plugins: [fixed], service: h2,"))
+		route("/h2", "plugins: [fixed], service: h2,") + route("/plain-h2", "service: h2,"))
 	g.expect("/copy|X-Via-Fleetgate-Authority: a.example:81", "host=a.example:81;")
 	g.expect("/copy", "host="+g.address("a"))
 	g.expect("/fixed", "host=fixed.example;")
-	g.expect("/h2", "proto=HTTP/2.0|host="+g.address("a"))
+	g.expect("/h2", "400")
+	g.expect("/plain-h2", "proto=HTTP/2.0|host="+g.address("a"))
 	g.expect("/bad", "500")
 }
 
@@ -128,17 +136,18 @@ routes:` + route("/full", "service: full,") + route("/default", ""))
 	}
 }
 
-func TestMirrorGetsTheOriginalWithoutItsBody(t *testing.T) {
+func TestMirrorGetsTheOriginalWithItsLengthAndWithoutItsBody(t *testing.T) {
 	g := newGateway(t, "a")
 	copies := make(chan string, 1)
-	g.backend("mirror", func(_ http.ResponseWriter, r *http.Request) {
+	g.backend("mirror", func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(100 * time.Millisecond)) // The body never ends.
 		body, _ := io.ReadAll(r.Body)
-		copies <- fmt.Sprintf("%s %s %q", r.Method, r.RequestURI, body)
+		copies <- fmt.Sprintf("%s %s %d %q", r.Method, r.RequestURI, r.ContentLength, body)
 	})
 	g.start(strings.Replace(oneBackend, "upstreams: [", "upstreams: [{name: mirror, endpoints: [{<mirror>}]}, ", 1) + "routes:" +
 		route("/", "mirror: {upstream: mirror, percentage: 100, timeout_ms: 60000}, action: {type: proxy, rewrite: {type: regex, pattern: ^/a, substitution: /b}},"))
 	g.expect("POST /a", "target=/b;|body=payload;")
-	if have := <-copies; have != `POST /a ""` {
+	if have := <-copies; have != `POST /a 7 ""` {
 		t.Errorf("the mirror got %s", have)
 	}
 }

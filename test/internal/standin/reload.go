@@ -35,7 +35,7 @@ func (s *Server) reload(forced bool) {
 	}
 }
 
-// publish makes the routes live before it touches the listeners, as dwara does.
+// publish makes the routes live before it touches the plugins and the listeners, as dwara does.
 func (s *Server) publish(config *dwara.Config) error {
 	previous := s.live.Load()
 	next, err := s.newGeneration(config, previous)
@@ -43,6 +43,7 @@ func (s *Server) publish(config *dwara.Config) error {
 		return err
 	}
 	s.live.Store(next)
+	s.loadPlugins(next, previous != nil)
 	s.metrics.generation.Inc()
 	if previous != nil {
 		previous.closeIdleConnections(next)

@@ -62,12 +62,11 @@ func Start(options Options) (*Server, error) {
 func (s *Server) start() (code string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// Watching comes first, so that no change is lost between reading the file and following it.
-	if err := s.watch([]string{s.options.Config}, func() { s.reload(false) }); err != nil {
-		return "startup_config_load_failed", err
-	}
 	config, err := s.read()
 	if err != nil {
+		return "startup_config_load_failed", err
+	}
+	if err := s.watch([]string{s.options.Config}, func() { s.reload(false) }); err != nil {
 		return "startup_config_load_failed", err
 	}
 	if len(config.Listeners) == 0 {

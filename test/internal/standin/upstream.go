@@ -66,7 +66,8 @@ func (u *upstream) reserve(ctx context.Context) error {
 
 // transportKey is all that a connection depends on. Files are read when a config is published, and not watched.
 type transportKey struct {
-	protocol                      string
+	// upstream is its name: each has its own connections.
+	upstream, protocol            string
 	connectTimeout                time.Duration
 	authorities, certificate, key string
 }
@@ -76,7 +77,7 @@ func newTransportKey(config *dwara.Upstream) transportKey {
 		data, _ := os.ReadFile(path) // Validation has just read it.
 		return string(data)
 	}
-	key := transportKey{protocol: config.Protocol}
+	key := transportKey{upstream: config.Name, protocol: config.Protocol}
 	key.connectTimeout = milliseconds(cmp.Or(cmp.Or(config.Timeouts, &dwara.Timeouts{}).ConnectMS, 5000))
 	if config.TrustedCAFile != "" {
 		key.authorities = content(config.TrustedCAFile)
