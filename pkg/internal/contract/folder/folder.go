@@ -69,7 +69,7 @@ func stage(target string, content []byte) (*renameio.PendingFile, error) {
 		return nil, err
 	}
 	mode := fs.FileMode(0o644)
-	if bytes.Contains(content, []byte("PRIVATE KEY-----")) {
+	if filepath.Ext(target) == ".key" {
 		mode = 0o640
 	}
 	file, err := renameio.NewPendingFile(target, renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(mode))

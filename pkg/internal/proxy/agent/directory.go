@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/google/renameio/v2"
+
 	"fleetgate.dev/fleetgate/pkg/internal/contract/folder"
 )
 
@@ -36,6 +38,11 @@ func openDirectory(dir string) (absolute string, configs []string, err error) {
 		}
 	}
 	return absolute, configs, nil
+}
+
+// writeAgain gives dwara a new event for a config that is already in the directory.
+func (p process) writeAgain(dir string) error {
+	return renameio.WriteFile(filepath.Join(dir, p.file), p.content, 0o644, renameio.WithTempDir(dir))
 }
 
 // writeTo writes by rename, the one way that dwara both notices and never sees half of.

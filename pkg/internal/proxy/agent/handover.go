@@ -8,7 +8,11 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/contract/report"
 )
 
-const pollInterval = 25 * time.Millisecond
+const (
+	pollInterval = 25 * time.Millisecond
+	// firstRewrite is how long dwara may serve another config before the file is written again. The wait then doubles.
+	firstRewrite = time.Second
+)
 
 var errSuperseded = errors.New("a newer bundle came, and this one is not worth the wait")
 
@@ -50,8 +54,9 @@ func (l *loop) serve(ctx context.Context, source *arrival, clusterIPs bool) erro
 func (l *loop) awaitLive(ctx context.Context, next, serving *revision) error {
 	newest := l.news.get().bundle
 	for _, target := range next.processes {
+		live := l.liveCheck(ctx, target)
 		err := poll(ctx, l.ConfirmTimeout, func() error {
-			switch err, superseded := l.dwara.live(ctx, target), l.news.get().bundle != newest; {
+			switch err, superseded := live(), l.news.get().bundle != newest; {
 			case err != nil && superseded && next.source == l.rejected:
 				return errSuperseded
 			case !errors.Is(err, errUnreachable) || l.checked[target.file]:
@@ -71,6 +76,22 @@ func (l *loop) awaitLive(ctx context.Context, next, serving *revision) error {
 	return nil
 }
 
+// liveCheck returns a function that asks whether a dwara serves its config, and now and then writes the file again
+// while it does not. dwara loads its config before it starts to watch, and never sees a write in between.
+func (l *loop) liveCheck(ctx context.Context, target process) func() error {
+	wait, written := firstRewrite, time.Now()
+	return func() error {
+		err := l.dwara.live(ctx, target)
+		if errors.Is(err, errNotTaken) && time.Since(written) >= wait {
+			wait, written = 2*wait, time.Now()
+			if err := target.writeAgain(l.Dir); err != nil {
+				l.Log.Warn("Cannot write the config again", "config", target.file, "err", err)
+			}
+		}
+		return err
+	}
+}
+
 // openUp checks the processes of a live revision and opens the front door. It returns what keeps the pod unready.
 func (l *loop) openUp(ctx context.Context, next *revision, before standing) error {
 	patience := l.ConfirmTimeout
@@ -80,7 +101,7 @@ func (l *loop) openUp(ctx context.Context, next *revision, before standing) erro
 	var faults []error
 	open, sound := map[socket]bool{}, true
 	for _, target := range next.processes {
-		err := poll(ctx, patience, func() error { return l.dwara.live(ctx, target) })
+		err := poll(ctx, patience, l.liveCheck(ctx, target))
 		if err == nil && !l.checked[target.file] {
 			err = l.dwara.checkRouting(ctx, target)
 			l.checked[target.file], sound = err == nil, sound && err == nil

@@ -13,11 +13,13 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/dwara"
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
@@ -49,6 +51,9 @@ func bundleOf(generation int64, podIP string, ports ...int32) *arrival {
 type rig struct {
 	*loop
 	t *testing.T
+
+	// ignoresPlugins makes the dwaras drop what a plugin writes.
+	ignoresPlugins atomic.Bool
 
 	mutex sync.Mutex
 	// takes says whether the dwara of a file loads a config, and may change how it routes. Nil takes all.
@@ -104,6 +109,14 @@ func (r *rig) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 		return
 	}
 	route := router.Lookup(dwara.Request{Method: request.Method, Path: request.URL.Path, Header: request.Header})
+	if route != nil && len(route.Plugins) > 0 {
+		// The Host check, which comes back to the same dwara.
+		forwarded := router.Forward(route, dwara.Request{Method: request.Method, Path: request.URL.Path, Header: request.Header})
+		if forwarded.Header.Set("Host", request.Host); !r.ignoresPlugins.Load() {
+			forwarded.Header.Set("Host", request.Header.Get(doorplan.AuthorityHeader))
+		}
+		route = router.Lookup(forwarded)
+	}
 	if route == nil || route.Action.Type != dwara.ActionRespond {
 		r.t.Errorf("the agent's request for %s went to %+v", request.URL.Path, route)
 		return

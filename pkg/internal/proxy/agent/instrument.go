@@ -21,6 +21,7 @@ const (
 	digestPlaceholder = "fleetgate-digest-to-come"
 	checkPath         = "/.fleetgate/check"
 	checkPassed       = "passed"
+	checkHost         = "check.fleetgate.invalid"
 )
 
 // routingCheck tries one thing that the rendered routes rely on. Its request passes a trap, which a dwara that routes
@@ -35,6 +36,9 @@ var routingChecks = []routingCheck{
 	{"anchoring", checkPath + "/x" + checkPath + "/anchor", "it must honour ^ after padding that matches nothing"},
 }
 
+// hostCheck has dwara send a request to itself through the Host plugin, which must make it arrive for checkHost.
+var hostCheck = routingCheck{"Host", checkPath + "/host", "it must send the Host that a plugin sets, which builds before commit d217950f do not"}
+
 // instrument adds a listener for the agent, a route that answers with the config's digest, and the routing checks.
 func instrument(config dwara.Config, probe netip.AddrPort) dwara.Config {
 	score := 64
@@ -46,7 +50,18 @@ func instrument(config dwara.Config, probe netip.AddrPort) dwara.Config {
 		padding := strings.Repeat("_", score-dwara.RegexScore("/{0}(?:){0}^"+body))
 		return respond(name, dwara.PathMatch{Type: dwara.PathRegex, Value: "/{0}(?:" + padding + "){0}^" + body}, header, answer)
 	}
-	config.Routes = slices.Concat([]dwara.Route{
+	var hostRoutes []dwara.Route
+	if len(config.Plugins) > 0 {
+		const forwarded = "forwarded"
+		send, arrived := check("host", "/host$", probeValue, ""), check("host-set", "/host$", forwarded, checkPassed)
+		send.Action, send.Plugins = dwara.Action{Type: dwara.ActionProxy}, []string{config.Plugins[0].Name}
+		send.Transforms = &dwara.Transforms{Request: &dwara.RequestTransforms{
+			Headers: &dwara.Ops{Set: map[string]string{strings.ToLower(probeHeader): forwarded}},
+		}}
+		arrived.Match.Host = checkHost
+		hostRoutes = []dwara.Route{send, arrived, check("host-trap", "/host$", forwarded, "the backend's own address")}
+	}
+	config.Routes = slices.Concat(hostRoutes, []dwara.Route{
 		respond("digest", dwara.PathMatch{Type: dwara.PathExact, Value: digestPath}, probeValue, digestPlaceholder),
 		check("header-trap", "/header$", "never sent", "a route whose header did not match"),
 		check("anchor-trap", "/anchor$", probeValue, "a route for the end of the path"),
@@ -56,7 +71,7 @@ func instrument(config dwara.Config, probe netip.AddrPort) dwara.Config {
 
 	address, port := probe.Addr().String(), int(probe.Port())
 	config.Listeners = append(slices.Clip(config.Listeners), dwara.Listener{Name: ownName, Address: address, Port: port})
-	// A route must name a service, even if it never dials it.
+	// A route must name a service. Only the Host check dials it.
 	config.Services = append(slices.Clip(config.Services), dwara.Service{Name: ownName, Upstream: ownName})
 	config.Upstreams = append(slices.Clip(config.Upstreams),
 		dwara.Upstream{Name: ownName, Endpoints: []dwara.Endpoint{{Address: address, Port: port}}})

@@ -7,7 +7,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"time"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 )
 
 const probeTimeout = 5 * time.Second
@@ -41,6 +44,7 @@ func (p *prober) get(ctx context.Context, target process, path string) (status i
 		return 0, nil, err
 	}
 	request.Header.Set(probeHeader, probeValue)
+	request.Header.Set(doorplan.AuthorityHeader, checkHost)
 	response, err := p.client.Do(request)
 	if err == nil {
 		defer response.Body.Close()
@@ -62,7 +66,11 @@ func (p *prober) live(ctx context.Context, target process) error {
 }
 
 func (p *prober) checkRouting(ctx context.Context, target process) error {
-	for _, check := range routingChecks {
+	checks := routingChecks
+	if target.setsHost {
+		checks = append(slices.Clip(checks), hostCheck)
+	}
+	for _, check := range checks {
 		status, body, err := p.get(ctx, target, check.path)
 		if err != nil {
 			return err

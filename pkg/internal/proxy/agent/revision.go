@@ -51,6 +51,8 @@ type process struct {
 	probe  netip.AddrPort
 	// sockets are the config's TCP listeners.
 	sockets []socket
+	// setsHost says that the config relies on the Host plugin.
+	setsHost bool
 }
 
 // socket includes the listener's name, because dwara binds a listener anew when that changes.
@@ -109,7 +111,7 @@ func (b *builder) process(file string, config dwara.Config, assets map[string][]
 	if err != nil {
 		return process{}, err
 	}
-	built := process{file: file, probe: probe, sockets: socketsOf(config)}
+	built := process{file: file, probe: probe, sockets: socketsOf(config), setsHost: len(config.Plugins) > 0}
 	config = instrument(config, probe)
 	if err := config.Validate(); err != nil {
 		return process{}, fmt.Errorf("dwara would reject it: %w", err)
@@ -127,7 +129,9 @@ func (b *builder) process(file string, config dwara.Config, assets map[string][]
 	// Certificates are named after their content, so the digest covers them too.
 	encoded := config.Encode()
 	built.digest = fmt.Sprintf("sha256-%x", sha256.Sum256(encoded))
-	built.content = bytes.Replace(encoded, []byte(digestPlaceholder), []byte(built.digest), 1)
+	// A quote inside a string is escaped, so no name or value of a user's can look like this.
+	body := func(text string) []byte { return []byte(` body: "` + text + `"`) }
+	built.content = bytes.Replace(encoded, body(digestPlaceholder), body(built.digest), 1)
 	return built, nil
 }
 
