@@ -116,7 +116,8 @@ func (v *validator) retries(r *Retries) {
 	if r == nil {
 		return
 	}
-	v.between("retries", min(r.BackoffBaseMS, r.BufferMaxBytes, r.TotalDeadlineMS), 0, maxU64)
+	v.between("retries", min(r.BackoffBaseMS, r.BufferMaxBytes), 0, maxU64)
+	v.between("retries.total_deadline_ms", r.TotalDeadlineMS, 0, 600_000)
 	v.between("retries.attempts", r.Attempts, 0, 10)
 	v.between("retries.budget_percent", r.BudgetPercent, 0, 100)
 	v.require(cmp.Or(r.BackoffCapMS, 250) >= cmp.Or(r.BackoffBaseMS, 25),

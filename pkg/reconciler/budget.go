@@ -1,105 +1,137 @@
 package reconciler
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
 )
 
-// process is one dwara: that of a port in direct mode, and that of port 0 behind the front door.
-type process struct {
+// The stages in this file share out a bundle's resources. While all parts fit, they only add up loads, so that a change
+// costs the same however many routes there are.
+
+// bundleID names a proxy's bundle for one mode.
+type bundleID struct {
 	proxy bundle.Proxy
-	port  int32
+	mode  table.Mode
 }
 
-// ruleCost is what a rule takes of one process's budget for patterns.
-type ruleCost struct {
-	port       int32
-	rule, cost int
+// account is where the loads on one resource of a bundle add up. That of proxySize has all of the bundle's parts.
+type account struct {
+	bundleID
+	resource
 }
 
-func ruleCosts(mode table.Mode, rules []table.Rule, lowered []record.Rule) (costs []ruleCost) {
-	ports := map[string]int32{}
-	for _, rule := range rules {
-		for _, scope := range rule.Scopes {
-			if mode == table.Direct {
-				ports[scope.Listener] = scope.Port
+type certificateLoad struct {
+	bundleID
+	load
+}
+
+type partID struct {
+	bundleID
+	source record.Source
+}
+
+func (p *part) id() partID { return partID{bundleID{p.proxy, p.mode}, p.route.Source} }
+
+func (s *state) charge(t *task, p *part) {
+	of := p.id().bundleID
+	for _, l := range p.loads {
+		if l.certificate == "" {
+			s.accounts.AddWeighted(t, account{of, l.resource}, p, l.amount)
+		} else {
+			s.certificateUses.Add(t, certificateLoad{of, l}, only{})
+		}
+	}
+	if p.unclosable {
+		s.full.Add(t, of, only{})
+	}
+}
+
+func (s *state) chargeCertificate(t *task, l certificateLoad) {
+	s.accounts.AddWeighted(t, account{l.bundleID, l.resource}, nil, l.amount)
+}
+
+func (s *state) checkAccount(t *task, a account) {
+	if s.accounts.Weight(t, a) > a.limit() {
+		s.full.Add(t, a.bundleID, only{})
+	}
+}
+
+// shareOut serves the parts of a full bundle that fit, and returns the others with the resource that each lacks.
+func (s *state) shareOut(t *task, of bundleID) (parts []*part, used *usage, refused map[*part]resource) {
+	parts, used, refused = s.accounts.Members(t, account{of, resource{kind: proxySize}}), newUsage(), map[*part]resource{}
+	for _, p := range inFairOrder(parts, func(p *part) []load { return p.loads }) {
+		if lacking, fits := used.take(p.loads, servedPercent); !fits {
+			refused[p] = lacking
+		}
+	}
+	return parts, used, refused
+}
+
+func (s *state) findRefused(t *task, of bundleID) {
+	_, _, refused := s.shareOut(t, of)
+	for p := range refused {
+		s.refused.Add(t, p.id(), only{})
+	}
+}
+
+// draftClosings is a stage of its own so that its results outlast changes to other parts.
+func (s *state) draftClosings(t *task, id partID) {
+	p := s.drafts.Get(t, id.source).part(id.proxy)
+	if p.mode != id.mode {
+		p = p.other
+	}
+	s.closings.Put(t, id, s.newClosings(t, p))
+}
+
+// closeRefused makes each part that does not fit answer 500.
+func (s *state) closeRefused(t *task, of bundleID) {
+	parts, used, refused := s.shareOut(t, of)
+	forms := make(map[*part]closings, len(refused))
+	for p := range refused {
+		forms[p] = s.closings.Get(t, p.id())
+	}
+	evicted := map[string]bool{}
+	for _, p := range parts {
+		evicted[p.owner] = evicted[p.owner] || p.unclosable
+	}
+	chosen := chooseClosings(forms, used, evicted)
+	for _, p := range parts {
+		lost := setback{proxy: of.proxy, mode: of.mode, loss: lostRoom}
+		switch lacking, isRefused := refused[p]; {
+		case evicted[p.owner]:
+			// Requests that cannot be closed must at least not reach the owner's broader rules, which may guard less.
+			lost.why = *table.Problemf(gatewayv1.RouteReasonUnsupportedValue,
+				"%s is so far past its limits on this proxy that its refused rules cannot be closed, so none of its rules is served; "+
+					"remove objects or hostnames", p.owner)
+		case isRefused:
+			lost.why, lost.closed = lacking.exhausted(p.owner), chosen[p].route
+		default:
+			continue
+		}
+		s.setbacks.Add(t, p.route.Source, lost)
+	}
+}
+
+// chooseClosings gives every part its smallest form before it gives any a more exact one. An owner for whom there is
+// not even that much room is added to evicted.
+func chooseClosings(forms map[*part]closings, used *usage, evicted map[string]bool) map[*part]form {
+	parts, chosen := slices.Collect(maps.Keys(forms)), map[*part]form{}
+	for level := range len(closings{}) {
+		for _, p := range inFairOrder(parts, func(p *part) []load { return forms[p][level].loads }) {
+			switch next := forms[p][level]; {
+			case evicted[p.owner]:
+			case next.route != nil && used.swap(chosen[p].loads, next.loads, closedPercent):
+				chosen[p] = next
+			case level == 0:
+				evicted[p.owner] = true
 			}
 		}
 	}
-	for _, rule := range lowered {
-		number, cost := lower.NumberOf(rule), lower.Cost(rule)
-		for _, scope := range rule.Scopes {
-			port := ports[scope.Listener]
-			if i := slices.IndexFunc(costs, func(c ruleCost) bool { return c.port == port && c.rule == number }); i >= 0 {
-				costs[i].cost += cost
-			} else if cost > 0 {
-				costs = append(costs, ruleCost{port: port, rule: number, cost: cost})
-			}
-		}
-	}
-	return costs
-}
-
-func (s *state) spend(t *task, p *part) {
-	totals := map[int32]int{}
-	for _, c := range p.costs {
-		totals[c.port] += c.cost
-	}
-	for port, total := range totals {
-		s.costs.AddWeighted(t, process{p.proxy, port}, p.route.Source, total)
-	}
-}
-
-type spender struct {
-	route *record.Route
-	ruleCost
-}
-
-// keepBudget drops the newest rules of whichever namespace uses most, so that one cannot crowd out the others.
-func (s *state) keepBudget(t *task, of process) {
-	excess := s.costs.Weight(t, of) - lower.Budget
-	if excess <= 0 {
-		return
-	}
-	oldestFirst, used := s.spenders(t, of)
-	namespaces := slices.Sorted(maps.Keys(used))
-	for excess > 0 {
-		heaviest := slices.MaxFunc(namespaces, func(a, b string) int { return cmp.Compare(used[a], used[b]) })
-		rules := oldestFirst[heaviest]
-		newest := rules[len(rules)-1]
-		oldestFirst[heaviest], used[heaviest], excess = rules[:len(rules)-1], used[heaviest]-newest.cost, excess-newest.cost
-		s.setbacks.Add(t, newest.route.Source, setback{proxy: of.proxy, loss: lostRule, rule: newest.rule,
-			why: *table.Problemf(gatewayv1.RouteReasonUnsupportedValue,
-				"rule %d dropped: the proxy's paths pass dwara's regex budget, and namespace %s uses most of it; "+
-					"remove paths or hostnames, or use another proxy", newest.rule, heaviest)})
-	}
-}
-
-func (s *state) spenders(t *task, of process) (oldestFirst map[string][]spender, used map[string]int) {
-	oldestFirst, used = map[string][]spender{}, map[string]int{}
-	for _, source := range s.costs.Members(t, of) {
-		p := s.drafts.Get(t, source).part(of.proxy).forDwara()
-		for _, c := range p.costs {
-			if c.port == of.port {
-				oldestFirst[source.Namespace] = append(oldestFirst[source.Namespace], spender{p.route, c})
-				used[source.Namespace] += c.cost
-			}
-		}
-	}
-	for _, rules := range oldestFirst {
-		slices.SortFunc(rules, func(a, b spender) int {
-			return cmp.Or(strings.Compare(a.route.Rank[len(routeRank):], b.route.Rank[len(routeRank):]),
-				strings.Compare(a.route.Source.Kind, b.route.Source.Kind), cmp.Compare(a.rule, b.rule))
-		})
-	}
-	return oldestFirst, used
+	return chosen
 }

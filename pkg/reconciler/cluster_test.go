@@ -127,6 +127,13 @@ func dump(t reporter, output reconciler.Output) map[string]string {
 			all[b.Proxy().String()+":"+key] = encode(t, record)
 		}
 	}
+	for b := range output.Bundles() {
+		if standby := b.Standby(); standby != nil {
+			for key, record := range standby.Records().All() {
+				all["standby/"+b.Proxy().String()+":"+key] = encode(t, record)
+			}
+		}
+	}
 	for status := range output.Statuses() {
 		all[status.Object.String()] = encode(t, status)
 	}

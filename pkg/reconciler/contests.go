@@ -29,16 +29,17 @@ func compareContenders(a, b contender) int {
 type setback struct {
 	proxy bundle.Proxy
 	loss  loss
-	// rule is the number of the rule that was lost.
-	rule int
-	why  table.Problem
+	why   table.Problem
+	// mode and closed go with lostRoom: whose bundle is full, and the record that takes the part's place there, if any.
+	mode   table.Mode
+	closed *record.Route
 }
 
 type loss int
 
 const (
-	lostRoute loss = iota
-	lostRule
+	lostRoom loss = iota
+	lostRoute
 	// lostTraffic leaves a route accepted, to take over when the older one goes.
 	lostTraffic
 )

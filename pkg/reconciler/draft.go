@@ -43,11 +43,16 @@ type binding struct {
 
 // part is what a draft adds to one proxy.
 type part struct {
-	proxy          bundle.Proxy
-	mode           table.Mode
-	route          *record.Route
+	proxy bundle.Proxy
+	mode  table.Mode
+	// owner is whose share of the proxy the part uses.
+	owner string
+	form
+	// outline is kept to close the part with, should the proxy be full.
+	outline lower.Outline
+	// unclosable is set if even the answers that would close the part are too large, so that it has no rule.
+	unclosable     bool
 	served         []int
-	costs          []ruleCost
 	givesAddresses bool
 
 	dropped, notes, unresolved table.Problems
@@ -65,32 +70,28 @@ func (d *draft) part(proxy bundle.Proxy) *part {
 	return nil
 }
 
-func (s *state) newPart(t *task, a admission, mode table.Mode, rank string, rules []table.Rule) *part {
-	if a.refusal != nil {
-		for i := range rules {
-			rules[i].Fault, rules[i].UnknownGuard = a.refusal, true
+func (s *state) newPart(t *task, a admission, mode table.Mode, rank string, rules []table.Rule, keyPairs []record.HostKeyPair) *part {
+	p := &part{proxy: a.proxy.Proxy, mode: mode, owner: s.cluster.For(t).Owner(a.source.Namespace), outline: lower.OutlineOf(rules)}
+	p.route = &record.Route{Source: a.source, Rank: rank, Tenant: a.hosts.Tenant, Exempt: a.hosts.Exempt, KeyPairs: keyPairs}
+	refusal := a.refusal
+	if refusal == nil {
+		served, lowered, tooLarge := s.newForm(t, p, rules, maxObjectSize)
+		if refusal = tooLarge; refusal == nil {
+			p.form, p.served, p.dropped, p.notes = served, lowered.Served, lowered.Dropped, lowered.Notes
+			return p
 		}
 	}
-	var lowered lower.Result
-	if mode == table.Builtin {
-		lowered = lower.ForBuiltin(rules, func() int { return s.levels.Get(t, a.proxy.Proxy) })
-	} else {
-		lowered = lower.ForDwara(rules, mode)
+	p.dropped = table.Problems{*refusal}
+	forms := s.newClosings(t, p)
+	for _, closed := range slices.Backward(forms[:]) {
+		if closed.route != nil {
+			p.form = closed
+			return p
+		}
 	}
-	if a.refusal != nil {
-		lowered.Dropped = table.Problems{*a.refusal}
-	}
-	return &part{
-		proxy: a.proxy.Proxy,
-		mode:  mode,
-		route: &record.Route{
-			Source: a.source, Rank: rank, Tenant: a.hosts.Tenant, Exempt: a.hosts.Exempt, Rules: lowered.Rules, Table: lowered.Table,
-		},
-		served:  lowered.Served,
-		costs:   ruleCosts(mode, rules, lowered.Rules),
-		dropped: lowered.Dropped,
-		notes:   lowered.Notes,
-	}
+	p.route.KeyPairs, p.unclosable = nil, true
+	p.loads = []load{{resource: resource{kind: proxySize}}}
+	return p
 }
 
 // inBothModes translates an object for a proxy and, if that is changing engine, again for its other mode.
@@ -101,14 +102,6 @@ func inBothModes(proxy resolve.Proxy, translate func(resolve.Proxy) *part) *part
 		made.other = translate(proxy)
 	}
 	return made
-}
-
-// forDwara returns the part in the mode that has a budget, if there is one.
-func (p *part) forDwara() *part {
-	if p.mode == table.Builtin && p.other != nil {
-		return p.other
-	}
-	return p
 }
 
 // scopes returns those of a route's first rule.
@@ -127,8 +120,11 @@ func (s *state) putDraft(t *task, source record.Source, d *draft) {
 	s.drafts.Put(t, source, d)
 	for _, p := range d.parts {
 		s.contend(t, p)
-		s.spend(t, p.forDwara())
+		s.charge(t, p)
+		s.indexHosts(t, p)
 		if p.other != nil {
+			s.charge(t, p.other)
+			s.indexHosts(t, p.other)
 			s.changing.Add(t, source, only{})
 		}
 	}

@@ -66,7 +66,8 @@ func (s *state) findClosures(t *task, source record.Source) {
 		// A rule that both engines drop is not lost, though each may give its own reason.
 		var lost table.Problems
 		if served := sets.New(p.servedAfter(setbacks)...); !sets.New(p.other.servedAfter(setbacks)...).IsSuperset(served) {
-			lost = without(then.Dropped, now.Dropped)
+			// The lists are cut short, so they may not differ.
+			lost = append(without(then.Dropped, now.Dropped), then.Dropped...)
 		}
 		if lost = append(lost, without(then.Unresolved, now.Unresolved)...); len(lost) > 0 {
 			s.closures.Add(t, p.proxy, source.Describe()+": "+lost[0].Message)

@@ -10,7 +10,6 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
 )
 
 // finishDraft takes a draft's setbacks out of it, and yields its records and its status.
@@ -45,7 +44,7 @@ func (s *state) finishDraft(t *task, source record.Source, d *draft) {
 func (s *state) setbacksOf(t *task, source record.Source) []setback {
 	setbacks := s.setbacks.Members(t, source)
 	slices.SortFunc(setbacks, func(a, b setback) int {
-		return cmp.Or(cmp.Compare(a.rule, b.rule), strings.Compare(a.why.Message, b.why.Message))
+		return cmp.Or(cmp.Compare(a.loss, b.loss), strings.Compare(a.why.Message, b.why.Message))
 	})
 	return setbacks
 }
@@ -62,9 +61,9 @@ func (p *part) after(setbacks []setback) (*record.Route, gatewayapi.Verdict) {
 		switch setback.loss {
 		case lostRoute:
 			verdict.Refusal, reduced.Rules, reduced.Table = cmp.Or(verdict.Refusal, &setback.why), nil, nil
-		case lostRule:
-			verdict.Dropped.Add(&setback.why)
-			reduced.Rules = slices.DeleteFunc(slices.Clone(route.Rules), func(rule record.Rule) bool { return lower.NumberOf(rule) == setback.rule })
+		case lostRoom:
+			verdict.Dropped = slices.Concat(table.Problems{setback.why}, verdict.Dropped)
+			reduced = *cmp.Or(setback.closed, &record.Route{})
 		case lostTraffic:
 			verdict.Outranked.Add(&setback.why)
 		}
@@ -76,20 +75,17 @@ func (p *part) after(setbacks []setback) (*record.Route, gatewayapi.Verdict) {
 	return route, verdict
 }
 
-// suffers is false for another proxy's setback, and for dwara's budget in a part for the built-in engine.
+// suffers is false for another proxy's setback, and for a lack of room in the bundle of the other mode.
 func (p *part) suffers(s setback) bool {
-	return s.proxy == p.proxy && (s.loss != lostRule || p.mode != table.Builtin)
+	return s.proxy == p.proxy && (s.loss != lostRoom || s.mode == p.mode)
 }
 
 // servedAfter returns the numbers of the rules that are not dropped.
 func (p *part) servedAfter(setbacks []setback) []int {
-	served := p.served
-	for _, setback := range setbacks {
-		if p.suffers(setback) && setback.loss == lostRule {
-			served = slices.DeleteFunc(slices.Clone(served), func(number int) bool { return number == setback.rule })
-		}
+	if slices.ContainsFunc(setbacks, func(s setback) bool { return s.loss == lostRoom && p.suffers(s) }) {
+		return nil
 	}
-	return served
+	return p.served
 }
 
 func (s *state) reportRoute(t *task, status *Status, d *draft, verdicts []gatewayapi.Verdict) {

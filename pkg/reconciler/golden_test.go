@@ -24,8 +24,9 @@ func TestGolden(t *testing.T) {
 		must(t, err)
 		objects, err := manifest.Parse(input, text)
 		must(t, err)
-		for mode, frontDoor := range modes {
-			r := reconciler.New(reconciler.Options{FrontDoor: frontDoor, ServiceDNS: true})
+		for mode, options := range modes {
+			options.ServiceDNS = true
+			r := reconciler.New(options)
 			for _, object := range objects {
 				r.Upsert(object)
 			}

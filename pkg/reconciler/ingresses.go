@@ -107,8 +107,9 @@ func (s *state) attachIngress(t *task, d *draft, source record.Source, object *n
 		translation := ingress.Translate(resolver, object, ingress.Attachment{
 			Parent: &inMode, Adopted: adopted, Hosts: admission.hosts, Admit: admission.admit,
 		})
-		made := s.newPart(t, admission, proxy.Mode, ingressRank+table.Age(object), translation.Rules)
-		made.route.KeyPairs, made.givesAddresses = translation.KeyPairs, !adopted
+		admission.refusal = cmp.Or(admission.refusal, translation.TooLarge)
+		made := s.newPart(t, admission, proxy.Mode, ingressRank+table.Age(object), translation.Rules, translation.KeyPairs)
+		made.givesAddresses = !adopted
 		made.unresolved, made.warnings = translation.Refused, translation.Noted
 		return made
 	}))

@@ -15,7 +15,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-var seeds = flag.Uint64("seeds", 12, "number of random histories in TestAnyOrderOfChangesGivesTheBytesOfAFreshReconciler")
+var seeds = flag.Uint64("seeds", 15, "number of random histories in TestAnyOrderOfChangesGivesTheBytesOfAFreshReconciler")
 
 type version struct {
 	ref    reconciler.ObjectRef
@@ -40,7 +40,7 @@ func TestAnyOrderOfChangesGivesTheBytesOfAFreshReconciler(t *testing.T) {
 	pool, routed := versions(t), 0
 	for seed := range *seeds {
 		random := rand.New(rand.NewPCG(seed, 0))
-		options := reconciler.Options{FrontDoor: seed%2 == 0}
+		options := reconciler.Options{FrontDoor: seed%3 == 1, Builtin: seed%3 == 2}
 		incremental, held := reconciler.New(options), map[reconciler.ObjectRef]kinds.Object{}
 		var earlier reconciler.Output
 		var earlierDump map[string]string

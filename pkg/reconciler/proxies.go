@@ -66,7 +66,7 @@ func (s *state) placeProxy(t *task, name bundle.Proxy, p *proxy) {
 			Standby:    mode == table.Builtin && mode != serving,
 			Generation: p.generation,
 			Items:      p.listeners,
-			Claims:     s.cluster.For(t).Claims(),
+			Claims:     s.claimsOf(t, name),
 		}})
 	}
 }

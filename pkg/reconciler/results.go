@@ -76,10 +76,10 @@ func (r *results) snapshot() Output {
 
 func (r *results) putStatus(t *task, status *Status, findings gatewayapi.Findings) {
 	for _, problem := range findings.Refused {
-		status.Notices = append(status.Notices, Notice{Refused: true, Reason: problem.Reason, Message: problem.Message})
+		status.Notices = append(status.Notices, Notice{Refused: true, Reason: problem.Reason, Message: problem.Text()})
 	}
 	for _, problem := range findings.Noted {
-		status.Notices = append(status.Notices, Notice{Reason: problem.Reason, Message: problem.Message})
+		status.Notices = append(status.Notices, Notice{Reason: problem.Reason, Message: problem.Text()})
 	}
 	r.statuses.Put(t, status.Object, status)
 }

@@ -7,6 +7,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
 
@@ -24,12 +25,13 @@ func (s *state) draftRoute(t *task, source record.Source, object kinds.Object) {
 	}
 	d := &draft{uid: object.GetUID(), generation: object.GetGeneration(), bindings: bindings}
 	for _, a := range attachments {
+		a.scopes = lower.Distinct(a.scopes)
 		d.parts = append(d.parts, inBothModes(a.proxy, func(proxy resolve.Proxy) *part {
 			rules, unresolved := route.Rules(s.cluster.For(t), proxy)
 			for i := range rules {
 				rules[i].Scopes = a.scopes
 			}
-			made := s.newPart(t, a.admission, proxy.Mode, routeRank+table.Age(object), rules)
+			made := s.newPart(t, a.admission, proxy.Mode, routeRank+table.Age(object), rules, nil)
 			made.unresolved = unresolved
 			return made
 		}))

@@ -46,8 +46,10 @@ func appSlice(i, pod int) *discoveryv1.EndpointSlice {
 }
 
 // fleetOf returns a Reconciler with one Gateway and some routes, each with its own hostname, Service and slice.
-func fleetOf(routes int) *reconciler.Reconciler {
-	r := reconciler.New(reconciler.Options{}).
+func fleetOf(routes int) *reconciler.Reconciler { return fleetWith(reconciler.Options{}, routes) }
+
+func fleetWith(options reconciler.Options, routes int) *reconciler.Reconciler {
+	r := reconciler.New(options).
 		WithGatewayClasses(&gatewayv1.GatewayClass{
 			ObjectMeta: metav1.ObjectMeta{Name: "ours"},
 			Spec:       gatewayv1.GatewayClassSpec{ControllerName: reconciler.DefaultControllerName},
@@ -92,44 +94,6 @@ func TestOneChangeTouchesOneRecord(t *testing.T) {
 			t.Errorf("touching %q changed the status of %v", want, changed)
 		}
 		before = after
-	}
-}
-
-func TestRegexBudgetDropsTheNewestRulesOfTheHeaviestNamespace(t *testing.T) {
-	r := fleetOf(0)
-	long := "/" + strings.Repeat("x", 990)
-	const heavy = 120
-	for i := range heavy {
-		r.Upsert(appRoute(50*i, long))
-	}
-	r.Upsert(appRoute(50*heavy+1, long)) // The newest of all, in a namespace that uses little.
-
-	output := reconcile(t, r)
-	dropped := func(i int) bool {
-		status := describeStatus(output.Status(reconciler.ObjectRef{Kind: "HTTPRoute", Namespace: appMeta(i).Namespace, Name: appMeta(i).Name}))
-		return strings.Contains(status, "Accepted=False UnsupportedValue: rule 1 dropped: the proxy's paths pass dwara's regex budget, and namespace team-0")
-	}
-	kept := 0
-	for kept < heavy && !dropped(50*kept) {
-		kept++
-	}
-	for i := kept; i < heavy; i++ {
-		if !dropped(50 * i) {
-			t.Errorf("route %d is kept, and the older route %d is dropped", i, kept)
-		}
-	}
-	rendered, err := output.Bundle(edge).Render(bundle.RenderOptions{})
-	must(t, err)
-	if served := len(rendered.Configs["80.yaml"].Routes); kept < 90 || kept > 99 || served != kept+1 || dropped(50*heavy+1) {
-		t.Errorf("kept %d routes of the heavy namespace, and serves %d in all", kept, served)
-	}
-	checkConfigs(t, output)
-
-	for i := range heavy - kept {
-		r.Delete(appRoute(50*i, long))
-	}
-	if output = reconcile(t, r); dropped(50 * (heavy - 1)) {
-		t.Error("the newest route stays dropped once there is room")
 	}
 }
 

@@ -4,32 +4,33 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-// TestScripts runs each file of testdata/scripts in both modes. A script changes a cluster and says what must hold:
+// TestScripts runs each file of testdata/scripts in every mode. A script changes a cluster and says what must hold:
 //
 //	apply KIND [NS/]NAME        the indented lines below are its spec, with metadata and status as further keys
 //	backend [NS/]NAME           a Service with port 80, and one ready pod
 //	keypair [NS/]NAME [OTHER]   a TLS Secret that also holds ca.crt, with the key of OTHER
 //	delete KIND [NS/]NAME
 //	undecodable KIND [NS/]NAME  the object as the registry gives it if a part of it cannot be decoded
-//	METHOD URL [H:V]... => TEXT where the request goes, as dwara's lookup over the rendered config finds it
+//	METHOD URL [H:V]... => TEXT where the request goes, as explain finds it
 //	status KIND [NS/]NAME => RE the object's status, as describeStatus words it, matches
 //	file NAME => RE             a rendered file matches
 //
-// "!>" in place of "=>" negates a match. A line that starts with "direct:" or "front-door:" is for that mode alone.
+// "!>" in place of "=>" negates a match. A line that starts with modes, as in "direct,builtin:", is for those alone.
 // Every script starts with the GatewayClass ours. At each check, a fresh Reconciler must give the same bytes.
 func TestScripts(t *testing.T) {
 	for _, path := range glob(t, "testdata/scripts/*.txt") {
-		for mode, frontDoor := range modes {
+		for mode, options := range modes {
 			t.Run(strings.TrimSuffix(filepath.Base(path), ".txt")+"/"+mode, func(t *testing.T) {
-				c := newCluster(t, reconciler.Options{FrontDoor: frontDoor})
+				c := newCluster(t, options)
 				for _, s := range readScript(t, path) {
-					if s.mode == "" || s.mode == mode {
+					if s.modes == "" || slices.Contains(strings.Split(s.modes, ","), mode) {
 						c.run(s)
 					}
 				}
@@ -38,18 +39,18 @@ func TestScripts(t *testing.T) {
 	}
 }
 
-var modes = map[string]bool{"direct": false, "front-door": true}
+var modes = map[string]reconciler.Options{"direct": {}, "front-door": {FrontDoor: true}, "builtin": {Builtin: true}}
 
 type step struct {
 	path       string
 	line       int
-	mode       string
+	modes      string
 	words      []string
 	body, want string
 	negated    bool
 }
 
-var stepSyntax = regexp.MustCompile(`^(?:(direct|front-door): )?(.*?)(?: +([=!])> (.*))?$`)
+var stepSyntax = regexp.MustCompile(`^(?:([a-z,-]+): )?(.*?)(?: +([=!])> (.*))?$`)
 
 func readScript(t *testing.T, path string) []step {
 	text, err := os.ReadFile(path)
@@ -62,7 +63,7 @@ func readScript(t *testing.T, path string) []step {
 			steps[len(steps)-1].body += line + "\n"
 		default:
 			parts := stepSyntax.FindStringSubmatch(line)
-			steps = append(steps, step{path: path, line: i + 1, mode: parts[1], words: strings.Fields(parts[2]), negated: parts[3] == "!", want: parts[4]})
+			steps = append(steps, step{path: path, line: i + 1, modes: parts[1], words: strings.Fields(parts[2]), negated: parts[3] == "!", want: parts[4]})
 		}
 	}
 	return steps

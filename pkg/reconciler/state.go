@@ -45,8 +45,17 @@ type state struct {
 	drafts     incremental.Table[record.Source, *draft]
 	httpHosts  incremental.Group[place, contender]
 	otherHosts incremental.Group[place, contender]
-	costs      incremental.Group[process, record.Source]
 	setbacks   incremental.Group[record.Source, setback]
+
+	accounts        incremental.Group[account, *part]
+	certificateUses incremental.Group[certificateLoad, only]
+	full            incremental.Group[bundleID, only]
+	refused         incremental.Group[partID, only]
+	closings        incremental.Table[partID, closings]
+
+	hostUses     incremental.Group[hostUse, only]
+	neededClaims incremental.Group[proxyClaim, only]
+	claims       incremental.Group[bundle.Proxy, record.Claim]
 
 	changing incremental.Group[record.Source, only]
 	closures incremental.Group[bundle.Proxy, string]
@@ -80,7 +89,13 @@ func newState(options Options) *state {
 	incremental.Each(g, &s.ingresses, s.draftIngress)
 
 	incremental.EachKey(g, &s.otherHosts, s.settleContest)
-	incremental.EachKey(g, &s.costs, s.keepBudget)
+	incremental.EachKey(g, &s.certificateUses, s.chargeCertificate)
+	incremental.EachKey(g, &s.accounts, s.checkAccount)
+	incremental.EachKey(g, &s.full, s.findRefused)
+	incremental.EachKey(g, &s.refused, s.draftClosings)
+	incremental.EachKey(g, &s.full, s.closeRefused)
+	incremental.EachKey(g, &s.hostUses, s.findClaims)
+	incremental.EachKey(g, &s.neededClaims, s.collectClaim)
 	incremental.EachKey(g, &s.changing, s.findClosures)
 	incremental.Each(g, &s.proxies, s.placeProxy)
 

@@ -19,7 +19,7 @@ func (p *process) forward(e entry) dwara.Route {
 	if !known {
 		route = p.share(e)
 		if mirror := e.rule.Mirror; mirror != nil && route.Action.Type == dwara.ActionProxy && len(p.addresses(mirror.Backend)) > 0 {
-			route.Mirror = &dwara.Mirror{Upstream: p.upstream(mirror.Backend, record.Policy{}), Percentage: mirror.Percent}
+			route.Mirror = &dwara.Mirror{Upstream: p.mirrorUpstream(mirror.Backend), Percentage: mirror.Percent}
 		}
 		if p.proxy.FrontDoor {
 			p.forwards[e.rule] = route
@@ -66,7 +66,7 @@ func (p *process) share(e entry) dwara.Route {
 	if len(live) == 0 {
 		return p.fail(status, e.rule.Filters)
 	}
-	route := p.pass(e, p.service(e, live), e.rule.Filters)
+	route := p.pass(e, 0, p.service(e, live), e.rule.Filters)
 	if failed > 0 {
 		percent := min(max(int(math.Round(100*float64(failed)/float64(total))), 1), 99)
 		route.FaultInjection = &dwara.FaultInjection{Abort: &dwara.Abort{Percentage: percent, Status: status}}
@@ -80,14 +80,22 @@ func (p *process) fail(status int, filters record.Filters) dwara.Route {
 	return route
 }
 
-// pass returns the route that hands a request to its backend.
-func (p *process) pass(e entry, service string, filters record.Filters) dwara.Route {
+// pass returns the route that hands a request to its backend. branch tells apart the routes of one rule.
+func (p *process) pass(e entry, branch int, service string, filters record.Filters) dwara.Route {
+	// Over HTTP/2 dwara would send the plugin's Host beside its own :authority, which nginx and others reject.
+	setsHost := p.proxy.FrontDoor && !e.rule.SpeaksHTTP2()
+	if setsHost && filters.Host != "" {
+		return p.passAsHost(e, branch, service, filters)
+	}
 	route := dwara.Route{Service: service, Action: proxyAction(filters.Rewrite, e.rule.Unescape)}
+	if setsHost {
+		route.Plugins = []string{hostPlugin}
+	}
 	request := p.unstamp
 	if changes := filters.Request; !p.proxy.FrontDoor {
 		request = headerOps(changes)
 		tellOrigin(request, e)
-	} else if route.Plugins = p.hostPlugin(filters.Host); len(changes.Set)+len(changes.Add)+len(changes.Remove) > 0 {
+	} else if len(changes.Set)+len(changes.Add)+len(changes.Remove) > 0 {
 		request = p.withoutStamps(changes)
 	}
 	route.Transforms = transforms(request, headerOps(filters.Response))

@@ -22,11 +22,18 @@ var carriers = map[string]string{
 // aside takes dwara's own values of those headers: a rename appends to what is there.
 var aside = strings.ToLower(doorplan.HeaderPrefix) + "aside"
 
+// hostPlugin gives a backend the value of doorplan.AuthorityHeader as Host.
+const hostPlugin = "fleetgate/host"
+
 // behindFrontDoor returns the config of the one dwara for all HTTP and TLS listeners.
 func (r *renderer) behindFrontDoor() *dwara.Config {
 	p := r.newProcess()
 	p.config.TrustedProxies = []string{loopback}
 	p.config.Listeners = []dwara.Listener{{Name: "front-door", Address: loopback, Port: doorplan.DwaraPort, Protocol: dwara.ListenerHTTP}}
+	// dwara makes routes live before it has compiled a new plugin, so there is one, and it is always there.
+	p.config.Plugins = []dwara.Plugin{
+		{Name: hostPlugin, Wasm: path.Join(p.mountPath, doorplan.HostPluginFile), Phases: []string{dwara.PhaseRequestHeaders}},
+	}
 	p.addHopListeners()
 	p.addStreams()
 
@@ -41,12 +48,12 @@ func (r *renderer) behindFrontDoor() *dwara.Config {
 		route := p.route(e)
 		maps.Copy(stamps[i], route.Match.Headers)
 		route.Match.Headers = stamps[i]
-		p.config.Routes = append(p.config.Routes, route)
+		p.addRoute(route, e.place())
 	}
 	// dwara's own 404 claims to be JSON, also where it has no body.
 	rest := p.answer(http.StatusNotFound)
 	rest.Name, rest.Match.Path.Value = "fleetgate/not-found", "/"
-	p.config.Routes = append(p.config.Routes, rest)
+	p.addRoute(rest, place{})
 	return p.finish()
 }
 
@@ -94,15 +101,4 @@ func (p *process) withoutStamps(changes table.HeaderChanges) *dwara.Ops {
 	}
 	ops.Remove = append(ops.Remove, aside)
 	return ops
-}
-
-// hostPlugin returns the plugin that gives a backend a host, or the client's Host if that is empty.
-func (p *process) hostPlugin(host string) []string {
-	name := path.Join("fleetgate/host", host)
-	if p.first("plugin", name) {
-		p.config.Plugins = append(p.config.Plugins, dwara.Plugin{
-			Name: name, Wasm: path.Join(p.mountPath, doorplan.HostPluginFile), Phases: []string{dwara.PhaseRequestHeaders}, Config: host,
-		})
-	}
-	return []string{name}
 }

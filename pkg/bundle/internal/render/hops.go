@@ -50,6 +50,23 @@ func marking(mark string) *dwara.Transforms {
 	return transforms(&dwara.Ops{Set: map[string]string{hopHeader: mark}}, nil)
 }
 
+func unmarking(filters record.Filters) record.Filters {
+	if !slices.Contains(filters.Request.Remove, hopHeader) {
+		filters.Request.Remove = append(slices.Clip(filters.Request.Remove), hopHeader)
+	}
+	return filters
+}
+
+// passAsHost rewrites the hostname. A plugin runs before its route changes headers, so a first route sets the header
+// that the plugin reads.
+func (p *process) passAsHost(e entry, branch int, service string, filters record.Filters) dwara.Route {
+	mark := e.ruleName() + "#host"
+	first := dwara.Route{Action: dwara.Action{Type: dwara.ActionProxy}, Transforms: marking(mark)}
+	first.Transforms.Request.Headers.Set[strings.ToLower(doorplan.AuthorityHeader)], filters.Host = filters.Host, ""
+	first.Service = p.serviceOf(p.hop(mark, branch, p.pass(e, branch, service, unmarking(filters))))
+	return first
+}
+
 // hopToEach gives each backend a route of its own, with its own filters or its own failure.
 func (p *process) hopToEach(e entry) dwara.Route {
 	mark, backends := e.ruleName(), e.rule.Backends
@@ -58,8 +75,7 @@ func (p *process) hopToEach(e entry) dwara.Route {
 		if status := p.failure(e, backends[i]); status != 0 {
 			return p.hop(mark, i, p.fail(status, filters))
 		}
-		filters.Request.Remove = append(slices.Clip(filters.Request.Remove), hopHeader)
-		return p.hop(mark, i, p.pass(e, p.serviceOf(p.upstream(backends[i], e.rule.Policy)), filters))
+		return p.hop(mark, i, p.pass(e, i, p.serviceOf(p.upstream(backends[i], e.rule.Policy)), unmarking(filters)))
 	})})
 	return dwara.Route{Service: mark, Action: dwara.Action{Type: dwara.ActionProxy}, Transforms: marking(mark)}
 }

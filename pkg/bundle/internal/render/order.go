@@ -23,6 +23,8 @@ type entry struct {
 
 func (e entry) ruleName() string { return e.route.Source.String() + "/" + e.rule.Name }
 
+func (e entry) place() place { return place{e.scope.Listener, e.scope.Hostname} }
+
 func (e entry) name() string {
 	match := strconv.Itoa(e.number)
 	if e.match.Twin {
@@ -85,28 +87,54 @@ func falseFirst(a, b bool) int {
 	}
 }
 
+// maxSunk bounds the rules that one shield is compared with for each hostname. One that stops early closes more.
+const maxSunk = 1024
+
 // sinkShields moves each shield down to just before the first rule of another namespace that could get its requests.
 // A shield takes more than its dropped rule did, and would otherwise fail what its owner's broader rules should serve.
 func sinkShields(entries []entry) {
-	for i := len(entries) - 1; i >= 0; i-- {
-		shield := entries[i]
-		if !shield.rule.Shield {
-			continue
-		}
-		last := i
-		for last+1 < len(entries) && !shield.guardsAgainst(entries[last+1]) {
-			last++
-		}
-		copy(entries[i:last], entries[i+1:last+1])
-		entries[last] = shield
+	if !slices.ContainsFunc(entries, func(e entry) bool { return e.rule.Shield }) {
+		return
 	}
+	rules, ends := map[place][]int{}, map[*doorplan.Listener]int{}
+	for i, e := range entries {
+		if ends[e.listener] = i + 1; !e.rule.Shield {
+			rules[e.place()] = append(rules[e.place()], i)
+		}
+	}
+	before := map[int][]entry{}
+	for i, e := range entries {
+		if e.rule.Shield {
+			stop := e.sinkTo(entries, rules, i, ends[e.listener])
+			before[stop] = append(before[stop], e)
+		}
+	}
+	sunk := make([]entry, 0, len(entries))
+	for i, e := range entries {
+		if !e.rule.Shield {
+			sunk = append(sunk, e)
+		}
+		sunk = append(sunk, before[i+1]...)
+	}
+	copy(entries, sunk)
+}
+
+// sinkTo returns the index, after from and at most end, of the entry that a shield must come before.
+func (e entry) sinkTo(entries []entry, rules map[place][]int, from, end int) int {
+	for outer := range e.place().covering() {
+		first, _ := slices.BinarySearch(rules[outer], from)
+		for passed, i := range rules[outer][first:] {
+			if i >= end || passed == maxSunk || e.guardsAgainst(entries[i]) {
+				end = min(end, i)
+				break
+			}
+		}
+	}
+	return end
 }
 
 func (e entry) guardsAgainst(later entry) bool {
-	if later.listener != e.listener {
-		return true
-	}
-	if later.route.Source.Namespace == e.route.Source.Namespace || later.rule.Shield || !hostname.Covers(later.scope.Hostname, e.scope.Hostname) {
+	if later.route.Source.Namespace == e.route.Source.Namespace {
 		return false
 	}
 	own, other := fixedStart(e.match.Path), fixedStart(later.match.Path)

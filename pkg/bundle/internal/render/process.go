@@ -13,8 +13,6 @@ const (
 	anyAddress = "0.0.0.0"
 	// nowhere names the service of routes that answer by themselves, since dwara wants one for every route.
 	nowhere = "fleetgate/nowhere"
-	// scoreStep keeps most changes from moving the score of all routes.
-	scoreStep = 64
 )
 
 // refusing is an address that refuses connections.
@@ -24,6 +22,8 @@ var refusing = dwara.Endpoint{Address: loopback, Port: 1}
 type process struct {
 	*renderer
 	config dwara.Config
+	// places says for each of config.Routes whose requests it can take.
+	places []place
 	// hops come before config.Routes, whose stamps their requests still carry.
 	hops []dwara.Route
 
@@ -36,6 +36,10 @@ type process struct {
 
 func (r *renderer) newProcess() *process {
 	return &process{renderer: r, named: map[[2]string]bool{}, forwards: map[*record.Rule]dwara.Route{}}
+}
+
+func (p *process) addRoute(route dwara.Route, at place) {
+	p.config.Routes, p.places = append(p.config.Routes, route), append(p.places, at)
 }
 
 // first reports whether a part is asked for the first time, and so must be added.
@@ -67,26 +71,10 @@ func (p *process) answer(status int) dwara.Route {
 
 func (p *process) finish() *dwara.Config {
 	config := &p.config
+	padScores(p.hops, config.Routes, p.places)
 	config.Routes = slices.Concat(p.hops, config.Routes)
 	config.AllowEmptyRoutes = len(config.Routes) == 0
-	equalizeScores(config.Routes)
 	slices.SortFunc(config.Services, func(a, b dwara.Service) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(config.Upstreams, func(a, b dwara.Upstream) int { return strings.Compare(a.Name, b.Name) })
 	return config
-}
-
-// equalizeScores anchors each pattern, and pads it with groups that match nothing. dwara tries patterns by a score
-// that counts their characters, and those of one score in the order of the file.
-func equalizeScores(routes []dwara.Route) {
-	const start, end = "/{0}(?:", "){0}^"
-	highest := 0
-	for _, route := range routes {
-		highest = max(highest, dwara.RegexScore(route.Match.Path.Value))
-	}
-	fixed := dwara.RegexScore(start + end)
-	padding := strings.Repeat("_", ((highest+fixed)/scoreStep+1)*scoreStep-fixed)
-	for i := range routes {
-		path := &routes[i].Match.Path
-		path.Type, path.Value = dwara.PathRegex, start+padding[dwara.RegexScore(path.Value):]+end+path.Value
-	}
 }

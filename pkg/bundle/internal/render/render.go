@@ -1,5 +1,5 @@
 // Package render turns a bundle's records into dwara's configs. It does all that depends on more than one record: it
-// orders the routes, pads their patterns to one score, and answers 503 for a Service without endpoints.
+// orders the routes, pads their patterns to keep that order, and answers 503 for a Service without endpoints.
 package render
 
 import (

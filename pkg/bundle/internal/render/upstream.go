@@ -42,12 +42,22 @@ func (r *renderer) addresses(backend record.Backend) []record.Address {
 // upstream returns the upstream of a backend. Its name holds its settings, since dwara has none on routes, and not its
 // endpoints, since dwara keeps a balancer's state by name.
 func (p *process) upstream(backend record.Backend, policy record.Policy) string {
+	return p.upstreamWithSuffix("", backend, policy)
+}
+
+// mirrorUpstream keeps mirrored requests out of the connections of real ones. dwara sends them with their
+// Content-Length and no body, so a backend takes the start of the next request for that body.
+func (p *process) mirrorUpstream(backend record.Backend) string {
+	return p.upstreamWithSuffix("#mirror", backend, record.Policy{})
+}
+
+func (p *process) upstreamWithSuffix(suffix string, backend record.Backend, policy record.Policy) string {
 	name := strings.TrimSuffix(strings.TrimPrefix(backend.Endpoints, "endpoints/"), "/tcp")
 	settings := p.upstreamSettings(backend, policy)
 	if !reflect.DeepEqual(settings, newUpstream("", nil)) {
 		name += "#" + digestOf(settings)
 	}
-	if p.first("upstream", name) {
+	if name += suffix; p.first("upstream", name) {
 		settings.Name = name
 		for _, address := range p.addresses(backend) {
 			settings.Endpoints = append(settings.Endpoints, dwara.Endpoint{Address: address.Host, Port: int(address.Port)})
@@ -85,7 +95,7 @@ func (r *renderer) upstreamSettings(backend record.Backend, policy record.Policy
 			BackoffCapMS:    int(max(4*policy.BackoffMillis, defaultBackoffCapMillis)),
 			BudgetPercent:   100,
 			BufferMaxBytes:  retryBufferBytes,
-			TotalDeadlineMS: int(policy.DeadlineMillis),
+			TotalDeadlineMS: int(min(policy.DeadlineMillis, record.MaxDeadlineMillis)),
 		}
 	}
 	if policy.SessionCookie != "" {

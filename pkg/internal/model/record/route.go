@@ -158,12 +158,19 @@ type Policy struct {
 	SessionSeconds int64  `json:"sessionSeconds,omitempty"`
 }
 
+// MaxDeadlineMillis is the most that dwara takes as Policy.DeadlineMillis.
+const MaxDeadlineMillis = 600_000
+
 // MaxSplit is the number of backends that dwara can split among.
 const MaxSplit = 8
 
 // CanHop reports whether a front-door proxy can pass the rule's requests through dwara a second time, with a route for
 // each backend. Hops are told apart by Host, which dwara matches only on HTTP/1.1, and each would set its own cookie.
 func (r *Rule) CanHop() bool {
-	return len(r.Backends) <= MaxSplit && r.Policy.SessionCookie == "" &&
-		!slices.ContainsFunc(r.Backends, func(backend Backend) bool { return backend.HTTP2 })
+	return len(r.Backends) <= MaxSplit && r.Policy.SessionCookie == "" && !r.SpeaksHTTP2()
+}
+
+// SpeaksHTTP2 reports whether any of the rule's backends does.
+func (r *Rule) SpeaksHTTP2() bool {
+	return slices.ContainsFunc(r.Backends, func(backend Backend) bool { return backend.HTTP2 })
 }

@@ -28,6 +28,8 @@ const (
 	GRPCMethod PathType = "GRPCMethod"
 	// GRPCMethodRegex is GRPCMethod with regular expressions.
 	GRPCMethodRegex PathType = "GRPCMethodRegex"
+	// First is only for RankAs. It comes before all the others.
+	First PathType = "First"
 )
 
 // Path matches a request's path.

@@ -10,11 +10,7 @@ import (
 // Precedence returns a string that sorts before those of the matches that this one beats: by kind of path, its
 // length, having a method, then the numbers of headers and of query parameters.
 func (m Match) Precedence() string {
-	path := m.Path
-	if m.RankAs != nil {
-		path = *m.RankAs
-	}
-	class, length := path.specificity()
+	class, length := m.specificity()
 	anyMethod := 0
 	if m.Method == "" {
 		anyMethod = 1
@@ -22,9 +18,36 @@ func (m Match) Precedence() string {
 	return fmt.Sprintf("%d%04d%d%02d%02d", class, 9999-min(length, 9999), anyMethod, 99-len(m.Headers), 99-len(m.Query))
 }
 
-func (p Path) specificity() (class, length int) {
-	const exact, regex, prefix = 0, 1, 2
+// RankWithoutConditions returns the RankAs with which a match on the path alone beats all that this one beats.
+func (m Match) RankWithoutConditions() *Path {
+	class, length := m.specificity()
+	if m.Method != "" || len(m.Headers)+len(m.Query) > 0 {
+		length++
+	}
+	filler := strings.Repeat("_", min(length, 9999))
+	switch {
+	case class == regex:
+		return &Path{Type: Regex, Value: filler}
+	case class == prefix:
+		return &Path{Type: Prefix, Value: filler}
+	case class == exact && length == 0:
+		return &Path{Type: Exact}
+	default:
+		return &Path{Type: First}
+	}
+}
+
+// The classes of path. A minus sign sorts before the digits.
+const first, exact, regex, prefix = -1, 0, 1, 2
+
+func (m Match) specificity() (class, length int) {
+	p := m.Path
+	if m.RankAs != nil {
+		p = *m.RankAs
+	}
 	switch p.Type {
+	case First:
+		return first, 0
 	case Exact:
 		return exact, 0
 	case Regex:

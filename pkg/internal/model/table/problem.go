@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/terminal"
 )
 
 // Problem is something that a status must say.
@@ -14,7 +16,7 @@ type Problem struct {
 
 // Problemf makes a Problem. The reason is one of the Gateway API's where that has one.
 func Problemf[Reason ~string](reason Reason, format string, args ...any) *Problem {
-	return &Problem{Reason: string(reason), Message: fmt.Sprintf(format, args...)}
+	return &Problem{Reason: string(reason), Message: cut(fmt.Sprintf(format, args...))}
 }
 
 // In returns the problem with its place put before the message.
@@ -22,12 +24,32 @@ func (p *Problem) In(format string, args ...any) *Problem {
 	return &Problem{Reason: p.Reason, Message: fmt.Sprintf(format, args...) + ": " + p.Message}
 }
 
-// Problems is a list without repeats.
+// maxMessage keeps a status with 32 parents or 64 listeners well within what an API server stores.
+const maxMessage = 4096
+
+// Text returns the message as conditions and Events may show it: one line of bounded length, on which nothing that a
+// user wrote can act on a terminal.
+func (p *Problem) Text() string { return cut(terminal.Line(p.Message)) }
+
+func cut(message string) string {
+	if len(message) <= maxMessage {
+		return message
+	}
+	return strings.ToValidUTF8(message[:maxMessage-len("...")], "") + "..."
+}
+
+// Problems is a list without repeats. Past maxProblems, its last entry says that there are more.
 type Problems []Problem
 
-// Add adds a problem, unless it is nil or known.
+const maxProblems = 32
+
+// Add adds a problem, unless it is nil or known, or the list is full.
 func (ps *Problems) Add(p *Problem) {
-	if p != nil && !slices.Contains(*ps, *p) {
+	switch {
+	case p == nil || len(*ps) > maxProblems || slices.Contains(*ps, *p):
+	case len(*ps) == maxProblems:
+		*ps = append(*ps, Problem{Reason: "TooManyProblems", Message: "there are more problems, which show once these are fixed"})
+	default:
 		*ps = append(*ps, *p)
 	}
 }

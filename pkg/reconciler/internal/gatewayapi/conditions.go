@@ -1,8 +1,6 @@
 package gatewayapi
 
 import (
-	"strings"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
@@ -20,9 +18,6 @@ const approximated = "fleetgate.dev/Approximated"
 
 // engineChangeHeld says why a proxy keeps an engine that its Dataplane no longer asks for.
 const engineChangeHeld = "fleetgate.dev/EngineChangeHeld"
-
-// maxMessage is what an API server takes, in bytes.
-const maxMessage = 32768
 
 // conditions collects those of one generation of an object.
 type conditions struct {
@@ -47,11 +42,7 @@ func (c *conditions) flag(kind string, problem *table.Problem) {
 }
 
 func (c *conditions) add(kind string, status metav1.ConditionStatus, why table.Problem) {
-	message := why.Message
-	if len(message) > maxMessage {
-		message = strings.ToValidUTF8(message[:maxMessage-len("...")], "") + "..."
-	}
-	c.list = append(c.list, metav1.Condition{Type: kind, Status: status, ObservedGeneration: c.generation, Reason: why.Reason, Message: message})
+	c.list = append(c.list, metav1.Condition{Type: kind, Status: status, ObservedGeneration: c.generation, Reason: why.Reason, Message: why.Text()})
 }
 
 // Findings repeats for people what an object's conditions say is wrong.

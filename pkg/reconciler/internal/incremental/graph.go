@@ -88,9 +88,18 @@ type Task struct {
 	writes []write
 	// stale holds the writes of the previous run that this one has not repeated yet.
 	stale []write
+	// staleByID takes the place of stale for a task with many writes, since searching them would take quadratic time.
+	staleByID map[any][]write
 }
 
-type write interface{ retract(*Task) }
+// maxSearched is the number of stale writes up to which a search is quicker than a map.
+const maxSearched = 32
+
+type write interface {
+	retract(*Task)
+	// id is equal for writes that do the same.
+	id() any
+}
 
 func (t *Task) begin() {
 	for _, row := range t.reads {
@@ -98,17 +107,38 @@ func (t *Task) begin() {
 	}
 	clear(t.reads)
 	t.reads, t.stale, t.writes = t.reads[:0], t.writes, nil
+	if len(t.stale) > maxSearched {
+		t.staleByID = make(map[any][]write, len(t.stale))
+		for _, w := range t.stale {
+			id := w.id()
+			t.staleByID[id] = append(t.staleByID[id], w)
+		}
+		t.stale = nil
+	}
 }
 
 func (t *Task) end() {
 	for _, w := range t.stale {
 		w.retract(t)
 	}
-	t.stale = nil
+	for _, writes := range t.staleByID {
+		for _, w := range writes {
+			w.retract(t)
+		}
+	}
+	t.stale, t.staleByID = nil, nil
 }
 
-// repeat keeps the first stale write that matches, and reports whether there was one.
-func (t *Task) repeat(matches func(write) bool) bool {
+// repeat keeps a stale write that matches, and reports whether there was one. id returns the id of such a write.
+func (t *Task) repeat(matches func(write) bool, id func() any) bool {
+	if t.staleByID != nil {
+		key := id()
+		writes := t.staleByID[key]
+		if len(writes) > 0 {
+			t.writes, t.staleByID[key] = append(t.writes, writes[0]), writes[1:]
+		}
+		return len(writes) > 0
+	}
 	i := slices.IndexFunc(t.stale, matches)
 	if i < 0 {
 		return false

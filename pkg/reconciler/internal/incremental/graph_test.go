@@ -62,3 +62,25 @@ func TestNothingIsLeftOnceEveryRowIsGone(t *testing.T) {
 		t.Errorf("%d rows are left", left)
 	}
 }
+
+func TestATaskWithManyWritesKeepsThoseThatItRepeats(t *testing.T) {
+	var graph Graph
+	var ranges Table[string, [2]int]
+	var numbers Group[int, string]
+	Each(&graph, &ranges, func(task *Task, name string, bounds [2]int) {
+		for i := bounds[0]; i < bounds[1]; i++ {
+			numbers.Add(task, i, name)
+			numbers.Add(task, i, name)
+		}
+	})
+	weights, runs := map[int]int{}, 0
+	numbers.Observe(func(key int, _ bool) { delete(weights, key) })
+	EachKey(&graph, &numbers, func(task *Task, key int) { weights[key], runs = numbers.Weight(task, key), runs+1 })
+	for _, bounds := range [][2]int{{0, 100}, {10, 110}} {
+		ranges.Set("a", bounds)
+		graph.Settle()
+	}
+	if len(weights) != 100 || weights[9] != 0 || weights[10] != 2 || weights[109] != 2 || runs != 110 {
+		t.Errorf("after %d runs, the weights are %v", runs, weights)
+	}
+}

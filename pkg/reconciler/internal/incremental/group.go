@@ -36,7 +36,7 @@ func (g *Group[K, V]) AddWeighted(task *Task, key K, value V, weight int) {
 	if task.repeat(func(w write) bool {
 		m, isMember := w.(*member[K, V])
 		return isMember && m.of == group && m.value == value && m.weight == weight
-	}) {
+	}, func() any { return member[K, V]{of: group, value: value, weight: weight} }) {
 		return
 	}
 	added := &member[K, V]{of: group, index: len(group.list), value: value, weight: weight}
@@ -66,6 +66,8 @@ func (g *Group[K, V]) Weight(task *Task, key K) int {
 	}
 	return 0
 }
+
+func (m *member[K, V]) id() any { return member[K, V]{of: m.of, value: m.value, weight: m.weight} }
 
 func (m *member[K, V]) retract(*Task) {
 	group := m.of

@@ -47,7 +47,7 @@ func (t *Table[K, V]) Get(task *Task, key K) V {
 // stops a change from spreading. A key must have one writer at a time.
 func (t *Table[K, V]) Put(task *Task, key K, value V) {
 	r := t.row(key)
-	if r.writer != task || !task.repeat(func(w write) bool { return w == write(r) }) {
+	if r.writer != task || !task.repeat(func(w write) bool { return w == write(r) }, r.id) {
 		task.writes = append(task.writes, r)
 	}
 	r.writer = task
@@ -113,6 +113,8 @@ func (r *row[K, V]) forget(task *Task) {
 	delete(r.moreReaders, task)
 	r.release()
 }
+
+func (r *row[K, V]) id() any { return r }
 
 // retract does nothing if another task has since taken the row over.
 func (r *row[K, V]) retract(task *Task) {

@@ -5,6 +5,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -28,6 +29,8 @@ type Translation struct {
 	Rules          []table.Rule
 	KeyPairs       []record.HostKeyPair
 	Refused, Noted table.Problems
+	// TooLarge, if set, is why all the rules must be closed.
+	TooLarge *table.Problem
 }
 
 type translator struct {
@@ -36,11 +39,14 @@ type translator struct {
 	resolver resolve.Resolver
 	ingress  *networkingv1.Ingress
 	nginx    nginxSettings
+	tlsHosts tlsHosts
+	// offered holds the hostnames that have a key pair.
+	offered sets.Set[string]
 }
 
 // Translate reads an Ingress for one proxy.
 func Translate(resolver resolve.Resolver, ingress *networkingv1.Ingress, attachment Attachment) Translation {
-	t := &translator{Attachment: attachment, resolver: resolver, ingress: ingress}
+	t := &translator{Attachment: attachment, resolver: resolver, ingress: ingress, tlsHosts: readTLSHosts(ingress), offered: sets.New[string]()}
 	t.nginx = readNginx(ingress.Annotations, attachment.Adopted)
 	t.Noted = t.nginx.warnings
 	if t.nginx.canary {
@@ -53,9 +59,10 @@ func Translate(resolver resolve.Resolver, ingress *networkingv1.Ingress, attachm
 	for _, rule := range ingress.Spec.Rules {
 		hosts = append(hosts, rule.Host)
 		scopes := t.scopes(rule.Host)
+		redirected := t.redirectedScopes(scopes)
 		for _, path := range ptr.Deref(rule.HTTP, networkingv1.HTTPIngressRuleValue{}).Paths {
 			number++
-			t.addPath(number, scopes, path)
+			t.addPath(number, scopes, redirected, path)
 		}
 	}
 	if backend := ingress.Spec.DefaultBackend; backend != nil {
@@ -94,12 +101,12 @@ func (t *translator) scopes(host string) []table.Scope {
 	return admitted
 }
 
-func (t *translator) addPath(number int, scopes []table.Scope, path networkingv1.HTTPIngressPath) {
+func (t *translator) addPath(number int, scopes, redirected []table.Scope, path networkingv1.HTTPIngressPath) {
 	rule := t.rule(number, scopes, t.path(path), path.Backend)
 	if target := t.nginx.rewriteTarget; target != "" && target != path.Path {
 		rule.Filters.Path = &table.PathChange{Type: table.ReplaceCaptures, From: rule.Matches[0].Path.Value, With: target}
 	}
-	t.Rules = append(append(t.Rules, t.redirectsFor(rule)...), rule)
+	t.Rules = append(append(t.Rules, t.redirectsFor(rule, redirected)...), rule)
 }
 
 // addDefault gives the default backend what no rule takes: first on the Ingress's own hosts, then on any.
@@ -110,7 +117,7 @@ func (t *translator) addDefault(number int, hosts []string, backend networkingv1
 	}
 	rule := t.rule(number, scopes, table.Path{Type: table.Prefix, Value: "/"}, backend)
 	rule.Fallback = true
-	t.Rules = append(append(t.Rules, t.redirectsFor(rule)...), rule)
+	t.Rules = append(append(t.Rules, t.redirectsFor(rule, t.redirectedScopes(scopes))...), rule)
 }
 
 func (t *translator) rule(number int, scopes []table.Scope, path table.Path, backend networkingv1.IngressBackend) table.Rule {

@@ -3,7 +3,6 @@ package ingress
 import (
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -14,12 +13,23 @@ import (
 
 const challengePath = "/.well-known/acme-challenge"
 
+// maxTLSEntries bounds the Secrets that one Ingress makes us fetch.
+const maxTLSEntries = 1000
+
 // readTLS offers each certificate for its hosts or, if it lists none, for those of the Ingress's rules.
 func (t *translator) readTLS(ruleHosts []string) {
 	if t.merged() && len(t.ingress.Spec.TLS) > 0 {
 		t.Noted.Add(table.Problemf("GatewayCertificates", "the certificates of Gateway %s/%s are used, not those of spec.tls",
 			t.Parent.Source.Namespace, t.Parent.Source.Name))
 		return
+	}
+	if count := len(t.ingress.Spec.TLS); count > maxTLSEntries {
+		t.TooLarge = table.Problemf(gatewayv1.RouteReasonUnsupportedValue,
+			"spec.tls has %d entries, and the limit is %d; split the Ingress", count, maxTLSEntries)
+		return
+	}
+	if len(ruleHosts) == 0 {
+		ruleHosts = []string{""}
 	}
 	from := record.Source{Kind: "Ingress", Namespace: t.ingress.Namespace, Name: t.ingress.Name}
 	for _, tls := range t.ingress.Spec.TLS {
@@ -33,10 +43,7 @@ func (t *translator) readTLS(ruleHosts []string) {
 		}
 		hosts := tls.Hosts
 		if len(hosts) == 0 {
-			hosts = ruleHosts
-		}
-		if len(hosts) == 0 {
-			hosts = []string{""}
+			hosts, ruleHosts = ruleHosts, nil // Only the first certificate for a host counts.
 		}
 		for _, host := range hosts {
 			t.offer(host, keyPair)
@@ -50,17 +57,17 @@ func (t *translator) offer(host, keyPair string) {
 		t.refuse(gatewayv1.RouteReasonNotAllowedByListeners, "certificate not offered: %v", err)
 	}
 	for _, part := range parts {
-		if offered := (record.HostKeyPair{Hostname: part, KeyPair: keyPair}); !slices.Contains(t.KeyPairs, offered) {
-			t.KeyPairs = append(t.KeyPairs, offered)
+		if !t.offered.Has(part) {
+			t.offered.Insert(part)
+			t.KeyPairs = append(t.KeyPairs, record.HostKeyPair{Hostname: part, KeyPair: keyPair})
 		}
 	}
 }
 
 // redirectsFor returns the rules that go before a rule to send its plain HTTP requests to HTTPS. ACME challenges are
 // not sent there, since they are how the certificate comes to exist.
-func (t *translator) redirectsFor(rule table.Rule) []table.Rule {
+func (t *translator) redirectsFor(rule table.Rule, plain []table.Scope) []table.Rule {
 	path := rule.Matches[0].Path
-	plain := t.redirectedScopes(rule.Scopes)
 	if len(plain) == 0 || strings.HasPrefix(path.Value, challengePath) {
 		return nil
 	}
@@ -98,23 +105,11 @@ func (t *translator) redirectedScopes(scopes []table.Scope) (plain []table.Scope
 		case scope.Protocol != table.HTTP:
 		case t.nginx.forceRedirect:
 			plain = append(plain, scope)
-		case t.nginx.redirect && scope.Hostname != "" && (!t.merged() || t.listsForTLS(scope)):
+		case t.nginx.redirect && scope.Hostname != "" && (!t.merged() || t.tlsHosts.overlap(scope)):
 			plain = append(plain, scope)
 		}
 	}
 	return plain
-}
-
-func (t *translator) listsForTLS(scope table.Scope) bool {
-	for _, tls := range t.ingress.Spec.TLS {
-		if len(tls.Hosts) == 0 || slices.ContainsFunc(tls.Hosts, func(host string) bool {
-			_, overlap := scope.Narrow(host, true)
-			return overlap
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 func takesChallenges(path table.Path) bool {

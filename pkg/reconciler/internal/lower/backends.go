@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 	"reflect"
@@ -29,6 +30,10 @@ func (l *lowering) backends(lowered *record.Rule, rule table.Rule) {
 		}
 	}
 	lowered.Backends = mergeBackends(backends)
+	rewritesHost := func(b record.Backend) bool { return cmp.Or(b.Filters, &lowered.Filters).Host != "" }
+	if lowered.SpeaksHTTP2() && slices.ContainsFunc(lowered.Backends, rewritesHost) {
+		l.use(support.HostOverHTTP2)
+	}
 
 	switch backends = lowered.Backends; {
 	case len(backends) == 0:
@@ -129,7 +134,7 @@ func (l *lowering) policy(rule table.Rule) record.Policy {
 			l.refuse("dwara retries at most %d times, and only statuses from 400 to 599", maxRetries)
 		}
 		policy.Retries, policy.RetryStatuses = retry.Attempts, slices.Compact(slices.Sorted(slices.Values(retry.Statuses)))
-		policy.BackoffMillis, policy.DeadlineMillis = retry.Backoff.Milliseconds(), rule.RequestTimeout.Milliseconds()
+		policy.BackoffMillis, policy.DeadlineMillis = retry.Backoff.Milliseconds(), min(rule.RequestTimeout.Milliseconds(), record.MaxDeadlineMillis)
 	}
 	if session := rule.Session; session != nil {
 		if session.ByHeader {

@@ -24,10 +24,10 @@ func ForBuiltin(rules []table.Rule, podLevel func() int) Result {
 }
 
 func (result *Result) addBuiltin(rule table.Rule, podLevel func() int) {
-	l := &lowering{mode: table.Builtin, fault: rule.Fault}
+	l := &lowering{mode: table.Builtin, fault: rule.Fault, guarded: rule.Guarded()}
 	exact, widened := l.compilableMatches(rule.Matches)
 	speaksHTTP := rule.Scopes[0].SpeaksHTTP()
-	rule.Scopes = distinct(rule.Scopes)
+	rule.Scopes = Distinct(rule.Scopes)
 	for i := range rule.Scopes {
 		rule.Scopes[i].Port, rule.Scopes[i].Protocol = 0, ""
 	}
@@ -67,13 +67,16 @@ func (l *lowering) compilableMatches(matches []table.Match) (exact, widened []ta
 		err := router.CheckPath(match.Path)
 		if err != nil {
 			l.refuse("path %q: %v", shorten(match.Path.Value), err)
-			kept.Path, kept.RankAs = table.Path{Type: table.TextPrefix, Value: literalStart(match.Path)}, nil
+			kept.Path, kept.RankAs = widenPath(match.Path), nil
 		}
 		if err == nil && len(kept.Headers) == len(match.Headers) && len(kept.Query) == len(match.Query) {
 			exact = append(exact, match)
-		} else {
-			widened = append(widened, kept)
+			continue
 		}
+		if l.guarded {
+			kept.RankAs = match.RankWithoutConditions()
+		}
+		widened = append(widened, kept)
 	}
 	return exact, widened
 }

@@ -6,6 +6,7 @@ import (
 )
 
 // Budget is what the rules of one dwara process may cost together. The rest of dwara's is for fleetgate's own routes.
+// The answers of closed rules may take a quarter more, out of the margin that dwara.RegexBudget leaves.
 const Budget = dwara.RegexBudget - 2000
 
 // Cost returns what a rule costs in each of its scopes.

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -56,15 +54,8 @@ func ForDwara(rules []table.Rule, mode table.Mode) Result {
 	return result
 }
 
-// NumberOf returns the number that a rule has in its object.
-func NumberOf(rule record.Rule) int {
-	digits, _, _ := strings.Cut(rule.Name, "-")
-	number, _ := strconv.Atoi(digits)
-	return number
-}
-
 func (result *Result) add(rule table.Rule, mode table.Mode) {
-	l := &lowering{mode: mode, fault: rule.Fault}
+	l := &lowering{mode: mode, fault: rule.Fault, guarded: rule.Guarded()}
 	frame := record.Rule{Name: rule.Name(), Scopes: l.scopes(rule.Scopes), Fallback: rule.Fallback, NeedsTLS: rule.NeedsTLS}
 	exact, widened := l.matches(rule.Matches)
 
@@ -94,6 +85,8 @@ type lowering struct {
 	mode  table.Mode
 	fault *table.Problem
 	notes table.Problems
+	// guarded keeps a match that must be widened ahead of all that it came before.
+	guarded bool
 	// takesReserved is set if a match takes one of the paths that dwara would answer itself.
 	takesReserved bool
 }
@@ -110,7 +103,7 @@ func (l *lowering) refuse(format string, args ...any) {
 
 func (l *lowering) scopes(scopes []table.Scope) []record.Scope {
 	lowered := make([]record.Scope, 0, len(scopes))
-	for _, scope := range distinct(scopes) {
+	for _, scope := range Distinct(scopes) {
 		switch {
 		case scope.Protocol == table.UDP:
 			l.use(support.UDP)
@@ -139,8 +132,8 @@ func (l *lowering) action(lowered *record.Rule, rule table.Rule) {
 	lowered.Unescape = l.mode.HasFrontDoor() && l.takesReserved
 }
 
-// distinct keeps the first of equal scopes.
-func distinct(scopes []table.Scope) []table.Scope {
+// Distinct keeps the first of equal scopes.
+func Distinct(scopes []table.Scope) []table.Scope {
 	seen := make(map[table.Scope]bool, len(scopes))
 	return slices.DeleteFunc(slices.Clone(scopes), func(scope table.Scope) bool {
 		repeated := seen[scope]

@@ -24,10 +24,14 @@ func (l *lowering) matches(matches []table.Match) (exact, widened []record.Match
 		pattern, err := l.pathPattern(kept.Path)
 		if err != nil {
 			l.refuse("path %q: %v", shorten(match.Path.Value), err)
-			kept.Path, kept.RankAs = table.Path{Type: table.TextPrefix, Value: literalStart(match.Path)}, nil
+			kept.Path, kept.RankAs = widenPath(match.Path), nil
 			pattern, _ = l.pathPattern(kept.Path)
 		}
 
+		isExact := err == nil && len(kept.Headers) == len(match.Headers) && len(kept.Query) == len(match.Query)
+		if !isExact && l.guarded {
+			kept.RankAs = match.RankWithoutConditions()
+		}
 		lowered := l.reserve(kept.Path, record.Match{
 			Precedence: kept.Precedence(),
 			Path:       pattern,
@@ -35,7 +39,7 @@ func (l *lowering) matches(matches []table.Match) (exact, widened []record.Match
 			Headers:    pairs(kept.Headers),
 			Query:      pairs(kept.Query),
 		})
-		if err == nil && len(kept.Headers) == len(match.Headers) && len(kept.Query) == len(match.Query) {
+		if isExact {
 			exact = append(exact, lowered...)
 		} else {
 			widened = append(widened, lowered...)

@@ -14,6 +14,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
@@ -24,6 +25,7 @@ const authorityKey = "ca.crt"
 // certificate is what a Secret or ConfigMap parsed to: a record, or why there is none.
 type certificate struct {
 	record *record.Record
+	weight int
 	fault  string
 }
 
@@ -35,8 +37,16 @@ func (c *Cluster) putCertificate(t *incremental.Task, key string, from kinds.Obj
 	case err != nil:
 		c.certificates.Put(t, key, &certificate{fault: err.Error()})
 	default:
-		c.certificates.Put(t, key, &certificate{record: &record.Record{Certificate: parsed}})
+		c.certificates.Put(t, key, weigh(&record.Record{Certificate: parsed}))
 	}
+}
+
+func weigh(parsed *record.Record) *certificate {
+	weight := stored.Weight(parsed)
+	if weight > stored.MaxRecordWeight {
+		return &certificate{fault: fmt.Sprintf("its certificates take %d KiB compressed, and the limit is %d KiB", weight>>10, stored.MaxRecordWeight>>10)}
+	}
+	return &certificate{record: parsed, weight: weight}
 }
 
 func (c *Cluster) parseSecret(t *incremental.Task, key Key, secret *corev1.Secret) {
@@ -90,6 +100,11 @@ func (r Resolver) certificate(from, to record.Source, key, reason string) (strin
 // Certificate returns the record of a key that KeyPair or Authority gave.
 func (r Resolver) Certificate(key string) *record.Record {
 	return r.cluster.certificates.Get(r.task, key).record
+}
+
+// CertificateWeight returns the stored.Weight of that record.
+func (r Resolver) CertificateWeight(key string) int {
+	return r.cluster.certificates.Get(r.task, key).weight
 }
 
 // parseKeyPair encodes the pair anew, so that dwara gets only what was checked.

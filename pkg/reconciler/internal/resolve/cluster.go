@@ -15,6 +15,7 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
@@ -53,6 +54,7 @@ type Cluster struct {
 	certificates      incremental.Table[string, *certificate]
 	allTenants        incremental.Group[Only, *v1alpha1.Tenant]
 	rules             incremental.Table[Only, *tenancy.Rules]
+	claims            incremental.Table[Only, hostname.Index[record.Claim]]
 	allMembers        incremental.Group[Only, *v1alpha1.MemberCluster]
 	labels            incremental.Table[Only, map[string]string]
 }
@@ -85,6 +87,7 @@ func (c *Cluster) Index(graph *incremental.Graph) {
 	incremental.EachKey(graph, &c.allTenants, func(t *incremental.Task, only Only) {
 		c.rules.Put(t, only, tenancy.NewRules(c.allTenants.Members(t, only)))
 	})
+	incremental.Each(graph, &c.rules, c.indexClaims)
 	incremental.Each(graph, &c.Members, func(t *incremental.Task, _ Key, member *v1alpha1.MemberCluster) {
 		c.allMembers.Add(t, Only{}, member)
 	})

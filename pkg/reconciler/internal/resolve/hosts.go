@@ -6,6 +6,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/hostname"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/incremental"
 )
 
 // Hosts says which hostnames the objects of one namespace may serve on one proxy.
@@ -19,8 +20,40 @@ type Hosts struct {
 	rules *tenancy.Rules
 }
 
-// Claims returns the hostnames that tenants own.
-func (r Resolver) Claims() []record.Claim { return r.cluster.rules.Get(r.task, Only{}).Claims() }
+func (c *Cluster) indexClaims(t *incremental.Task, only Only, rules *tenancy.Rules) {
+	var index hostname.Index[record.Claim]
+	for _, claim := range rules.Claims() {
+		index.Add(claim.Hostname, claim)
+	}
+	c.claims.Put(t, only, index)
+}
+
+// Claims returns the claims that decide who owns the hosts of a pattern, in no fixed order.
+func (r Resolver) Claims(pattern string) (claims []record.Claim) {
+	index := r.cluster.claims.Get(r.task, Only{})
+	if claim, found := index.Best(pattern); found {
+		claims = append(claims, claim)
+	}
+	if hostname.IsExact(pattern) {
+		return claims
+	}
+	for claim := range index.Values() {
+		if claim.Hostname != pattern && hostname.Covers(pattern, claim.Hostname) {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
+// Owner names whose share of a proxy the objects of a namespace use: its Tenant's or, without one, its own.
+func (r Resolver) Owner(namespace string) string {
+	if rules := r.cluster.rules.Get(r.task, Only{}); rules != nil {
+		if tenant := rules.TenantOf(r.ClusterLabels(), namespace, r.namespaceLabels(namespace)); tenant != "" {
+			return "Tenant " + tenant
+		}
+	}
+	return "namespace " + namespace
+}
 
 // Hosts returns what a namespace may serve on a proxy that runs in home. That namespace is exempt if it is no
 // tenant's, so that an ACME solver there can answer for any host.

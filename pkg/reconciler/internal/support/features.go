@@ -73,6 +73,8 @@ var (
 
 	HostRewrite = row("Hostname rewrites", Refused, Served,
 		"dwara cannot set the Host header"+useFrontDoor, "HTTPRouteHostRewrite")
+	HostOverHTTP2 = row("Host header and hostname rewrites in a rule with an HTTP/2 or gRPC backend", Approximated, Approximated,
+		"dwara cannot set the authority of an HTTP/2 request, so the rule's backends see their own address; read X-Forwarded-Host")
 	HostlessRedirect = row("Redirects that keep the host, on a route without a hostname", Refused, Served,
 		"dwara cannot put the request's host in a redirect; name a hostname, or use front-door mode")
 	FullPathRedirect = row("Redirects with ReplaceFullPath", Approximated, Served,
@@ -86,7 +88,7 @@ var (
 	OtherBackendFilters = row("Other filters on a backend", Refused, Refused,
 		"a backend takes only header modifiers and URLRewrite; move the filter to the rule")
 	Mirror = row("One mirror", Approximated, Approximated,
-		"dwara mirrors a whole percentage of requests, without their bodies and before any other filter",
+		"dwara mirrors a whole percentage of requests, before any other filter, with their Content-Length but without their bodies",
 		"HTTPRouteRequestMirror", "HTTPRouteRequestPercentageMirror")
 	SeveralMirrors = row("Several mirrors", Refused, Refused, "dwara has one mirror for a rule; remove the others").
 			builtinClaims("HTTPRouteRequestMultipleMirrors")

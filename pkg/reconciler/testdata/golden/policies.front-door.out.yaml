@@ -73,9 +73,8 @@ routes:
       allow_credentials: true
       max_age_secs: 60
     mirror:
-      upstream: "default/cart/81#3a9902d4d61cf7ec56fe3b99"
+      upstream: "default/cart/81#3a9902d4d61cf7ec56fe3b99#mirror"
       percentage: 33
-    plugins: ["fleetgate/host"]
   - name: "HTTPRoute/default/cart/2/1@http/shop.example.com"
     service: "default/cart/80"
     match:
@@ -166,7 +165,7 @@ upstreams:
       total_deadline_ms: 10000
     connection_cap: 16384
     max_pending: 16384
-  - name: "default/cart/81#3a9902d4d61cf7ec56fe3b99"
+  - name: "default/cart/81#3a9902d4d61cf7ec56fe3b99#mirror"
     endpoints:
       - address: "cart.default.svc.cluster.local"
         port: 81

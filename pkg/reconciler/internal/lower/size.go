@@ -1,0 +1,112 @@
+package lower
+
+import (
+	"regexp/syntax"
+	"strings"
+
+	"fleetgate.dev/fleetgate/pkg/internal/model/table"
+)
+
+// What the parts of a rule take beside their own text, in bytes.
+const (
+	entryBytes       = 512
+	itemBytes        = 16
+	sourceRangeBytes = 24
+	instructionBytes = 40
+)
+
+// maxInstructions is past what any engine takes in one regular expression, so a larger one is never compiled.
+const maxInstructions = 5000
+
+// Size estimates the bytes of rules once each match is written out for each hostname and listener, with the rule's
+// filters. It takes time in proportion to the rules, not to that size. name is the object's.
+func Size(name string, rules []table.Rule) int {
+	size := 0
+	for i := range rules {
+		rule := &rules[i]
+		perScope := max(len(rule.Matches), 1) * (entryBytes + len(name) + actionSize(rule))
+		for _, match := range rule.Matches {
+			text, compiled := matchSize(match)
+			perScope, size = perScope+text, size+compiled
+		}
+		for _, scope := range rule.Scopes {
+			size += perScope + max(len(rule.Matches), 1)*(len(scope.Listener)+2*len(scope.Hostname))
+		}
+	}
+	return size
+}
+
+func matchSize(match table.Match) (text, compiled int) {
+	text = len(match.Path.Value) + len(match.Path.Method)
+	if kind := match.Path.Type; kind == table.Regex || kind == table.RegexPrefix || kind == table.GRPCMethodRegex {
+		compiled = regexSize(match.Path.Value) + regexSize(match.Path.Method)
+	}
+	for _, values := range [][]table.ValueMatch{match.Headers, match.Query} {
+		for _, value := range values {
+			if text += itemBytes + len(value.Name) + len(value.Value); value.Regex {
+				compiled += regexSize(value.Value)
+			}
+		}
+	}
+	return text, compiled
+}
+
+func regexSize(pattern string) int {
+	count := len(pattern)
+	// Only repeat counts and Unicode classes make a pattern much larger than its text.
+	if count <= maxInstructions && strings.ContainsAny(pattern, "{\\") {
+		if tree, err := syntax.Parse(pattern, syntax.Perl); err == nil {
+			count = instructions(tree)
+		}
+	}
+	return instructionBytes * min(count, maxInstructions)
+}
+
+func instructions(node *syntax.Regexp) int {
+	count := max(len(node.Rune), 1)
+	for _, sub := range node.Sub {
+		count += instructions(sub)
+	}
+	return count * max(node.Min, node.Max, 1)
+}
+
+func actionSize(rule *table.Rule) int {
+	size := filtersSize(&rule.Filters) + sourceRangeBytes*len(rule.AllowedSources)
+	for _, backend := range rule.Backends {
+		if size += itemBytes + len(backend.Endpoints); backend.Filters != nil {
+			size += filtersSize(backend.Filters)
+		}
+	}
+	return size
+}
+
+func filtersSize(filters *table.Filters) int {
+	size := len(filters.Host) + entryBytes*len(filters.Mirrors)
+	for _, changes := range []table.HeaderChanges{filters.Request, filters.Response} {
+		size += pairsSize(changes.Set) + pairsSize(changes.Add) + listSize(changes.Remove)
+	}
+	if path := filters.Path; path != nil {
+		size += len(path.From) + len(path.With)
+	}
+	if redirect := filters.Redirect; redirect != nil {
+		size += len(redirect.Hostname)
+	}
+	if cors := filters.CORS; cors != nil {
+		size += listSize(cors.Origins) + listSize(cors.Methods) + listSize(cors.Headers) + listSize(cors.ExposeHeaders)
+	}
+	return size
+}
+
+func pairsSize(pairs []table.Pair) (size int) {
+	for _, pair := range pairs {
+		size += itemBytes + len(pair.Name) + len(pair.Value)
+	}
+	return size
+}
+
+func listSize(list []string) (size int) {
+	for _, text := range list {
+		size += itemBytes + len(text)
+	}
+	return size
+}
