@@ -68,6 +68,10 @@ test-release: ## Run the programs that dist, image and go install give, outside 
 bench: ## Measure fleetgate beside a minimal controller. BENCHFLAGS='-routes 200' gives a quick look.
 	assets=$$(hack/assets.sh); go build -o bin/bench ./test/bench; KUBEBUILDER_ASSETS=$$assets exec bin/bench $(BENCHFLAGS)
 
+.PHONY: bench-bystander
+bench-bystander: ## Measure a bystander beside other tenants' worst objects. BENCHFLAGS='-mode builtin' picks the engine.
+	assets=$$(hack/assets.sh); go build -o bin/bench-bystander ./test/bench/bystander; KUBEBUILDER_ASSETS=$$assets exec bin/bench-bystander $(BENCHFLAGS)
+
 .PHONY: bench-members
 bench-members: ## Measure 200 members, and takeovers between replicas. BENCHFLAGS='-members 20' gives a quick look.
 	assets=$$(hack/assets.sh); go build -o bin/bench-members ./test/bench/members; KUBEBUILDER_ASSETS=$$assets exec bin/bench-members $(BENCHFLAGS)
