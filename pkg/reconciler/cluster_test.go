@@ -81,6 +81,7 @@ func (c *cluster) request(method, url string, headers []string) string {
 	for _, result := range explain.Examine("test", slices.Collect(c.output().Bundles()), request).Results {
 		for _, outcome := range result.Outcomes {
 			upstream, _, _ := strings.Cut(outcome.Upstream, "#")
+			upstream = strings.Replace(upstream, ":", "/", 1) // The engines spell a Service's port differently.
 			text := cmp.Or(upstream, fmt.Sprint(outcome.Status)) + " " + outcome.Target + outcome.Location
 			if upstream == "" && outcome.Status == 0 {
 				text = "closed"

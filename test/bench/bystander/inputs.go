@@ -135,12 +135,18 @@ func slice(namespace, address string) string {
   metadata: {namespace: ` + namespace + `, name: web, labels: {kubernetes.io/service-name: web}}}`
 }
 
+// setHeaders spreads the headers over four lists, since each holds 16.
 func setHeaders(count int, value func() string) string {
 	headers := each("{name: x-%d, value: ", count)
 	for i := range headers {
 		headers[i] += value() + "}"
 	}
-	return "filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: [" + strings.Join(headers, ", ") + "]}}]"
+	var lists []any
+	for chunk := range slices.Chunk(headers, count/4) {
+		lists = append(lists, strings.Join(chunk, ", "))
+	}
+	return fmt.Sprintf(`filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: [%s], add: [%s]}},
+  {type: ResponseHeaderModifier, responseHeaderModifier: {set: [%s], add: [%s]}}]`, lists...)
 }
 
 // noise returns 4 KiB that hardly compress.

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -19,6 +17,7 @@ import (
 
 	"fleetgate.dev/fleetgate/test/internal/agentpod"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
+	"fleetgate.dev/fleetgate/test/internal/usage"
 )
 
 const (
@@ -59,9 +58,9 @@ func (b *bench) measure(ctx context.Context, in input) (got figures, err error) 
 	}
 	slices.Sort(latencies)
 	got.median, got.slowest = latencies[len(latencies)/2], latencies[len(latencies)-1]
-	var serveErr, agentErr error
-	got.serve, serveErr = peakMemory(serve.PID())
-	got.agent, agentErr = peakMemory(pod.Agent.PID())
+	serveBytes, serveErr := usage.PeakMemory(serve.PID())
+	agentBytes, agentErr := usage.PeakMemory(pod.Agent.PID())
+	got.serve, got.agent = float64(serveBytes)/(1<<20), float64(agentBytes)/(1<<20)
 	return got, errors.Join(serveErr, agentErr, undo())
 }
 
@@ -76,7 +75,11 @@ func (b *bench) startPod(ctx context.Context, pod *agentpod.Pod) error {
 	if err := fleet.Await(ctx, func() error { return b.checkSettled(ctx) }); err != nil {
 		return err
 	}
-	if err := pod.Start(ctx, b.member.Kubeconfig, "--gateway=infra/edge"); err != nil {
+	flags := []string{"--gateway=infra/edge"}
+	if b.mode == "builtin" {
+		flags = append(flags, "--builtin")
+	}
+	if err := pod.Start(ctx, b.member.Kubeconfig, flags...); err != nil {
 		return err
 	}
 	took, err := b.changeEndpoint(ctx, pod, time.Minute)
@@ -120,18 +123,4 @@ func (b *bench) changeEndpoint(ctx context.Context, pod *agentpod.Pod, timeout t
 		time.Sleep(pollInterval)
 	}
 	return timeout, err
-}
-
-// peakMemory returns the largest resident size that a process has had, in MiB.
-func peakMemory(pid int) (float64, error) {
-	content, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0, err
-	}
-	_, rest, _ := strings.Cut(string(content), "VmHWM:")
-	var kibibytes float64
-	if _, err := fmt.Sscan(rest, &kibibytes); err != nil {
-		return 0, fmt.Errorf("peak memory of process %d: %w", pid, err)
-	}
-	return kibibytes / 1024, nil
 }
