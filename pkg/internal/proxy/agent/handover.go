@@ -11,7 +11,8 @@ import (
 const (
 	pollInterval = 25 * time.Millisecond
 	// firstRewrite is how long dwara may serve another config before the file is written again. The wait then doubles.
-	firstRewrite = time.Second
+	// It is longer than most reloads, since dwara compiles the file at each write.
+	firstRewrite = 3 * time.Second
 )
 
 var errSuperseded = errors.New("a newer bundle came, and this one is not worth the wait")

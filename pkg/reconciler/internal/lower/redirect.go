@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"fleetgate.dev/fleetgate/pkg/internal/model/doorplan"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
@@ -34,6 +35,9 @@ func (l *lowering) redirect(lowered *record.Rule, rule table.Rule) {
 	redirect := rule.Filters.Redirect
 	lowered.Redirect = &record.Redirect{Status: redirect.Status, Scheme: redirect.Scheme, Hostname: redirect.Hostname, Port: redirect.Port}
 	l.checkRedirect(redirect)
+	if l.mode.HasFrontDoor() && strings.Contains(redirect.Hostname, doorplan.RequestHost) {
+		l.refuse("a redirect cannot name %s, which the front door takes for the request's host", doorplan.RequestHost)
+	}
 
 	change := rule.Filters.Path
 	switch {
