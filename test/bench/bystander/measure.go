@@ -61,7 +61,12 @@ func (b *bench) measure(ctx context.Context, in input) (got figures, err error) 
 	serveBytes, serveErr := usage.PeakMemory(serve.PID())
 	agentBytes, agentErr := usage.PeakMemory(pod.Agent.PID())
 	got.serve, got.agent = float64(serveBytes)/(1<<20), float64(agentBytes)/(1<<20)
-	return got, errors.Join(serveErr, agentErr, undo())
+	if err := errors.Join(serveErr, agentErr, undo()); err != nil {
+		return got, err
+	}
+	// This takes the input out of the bundle, so that the next pod does not load it.
+	_, err = b.changeEndpoint(ctx, pod, changeTimeout)
+	return got, err
 }
 
 // startPod returns once the cold start is over: every route has a status, and a change has reached the pod.
@@ -89,7 +94,6 @@ func (b *bench) startPod(ctx context.Context, pod *agentpod.Pod) error {
 	return err
 }
 
-// checkSettled also keeps the pod from loading what the previous input left in the bundle.
 func (b *bench) checkSettled(ctx context.Context) error {
 	var gateway gatewayv1.Gateway
 	if err := b.member.Client.Get(ctx, client.ObjectKey{Namespace: "infra", Name: "edge"}, &gateway); err != nil {
