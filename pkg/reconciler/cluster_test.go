@@ -39,6 +39,12 @@ func (c *cluster) change(s step) {
 		c.reconciler.Delete(c.objects[objectRef(s.words[1], s.words[2])])
 		return
 	}
+	if s.words[0] == "undecodable" {
+		object := c.objects[objectRef(s.words[1], s.words[2])].DeepCopyObject().(kinds.Object)
+		kinds.MarkUndecodable(object, "a number is too large")
+		c.reconciler.Upsert(object)
+		return
+	}
 	objects := objectsOf(c.t, s)
 	if objects == nil {
 		c.t.Fatalf("%s:%d: unknown step", s.path, s.line)
@@ -75,6 +81,7 @@ func (c *cluster) request(method, url string, headers []string) string {
 	for _, result := range explain.Examine("test", slices.Collect(c.output().Bundles()), request).Results {
 		for _, outcome := range result.Outcomes {
 			upstream, _, _ := strings.Cut(outcome.Upstream, "#")
+			upstream = strings.Replace(upstream, ":", "/", 1) // The engines spell a Service's port differently.
 			text := cmp.Or(upstream, fmt.Sprint(outcome.Status)) + " " + outcome.Target + outcome.Location
 			if upstream == "" && outcome.Status == 0 {
 				text = "closed"
@@ -119,6 +126,13 @@ func dump(t reporter, output reconciler.Output) map[string]string {
 		all["placement of "+b.Proxy().String()] = fmt.Sprint(output.Placement(b.Proxy()))
 		for key, record := range b.Records().All() {
 			all[b.Proxy().String()+":"+key] = encode(t, record)
+		}
+	}
+	for b := range output.Bundles() {
+		if standby := b.Standby(); standby != nil {
+			for key, record := range standby.Records().All() {
+				all["standby/"+b.Proxy().String()+":"+key] = encode(t, record)
+			}
 		}
 	}
 	for status := range output.Statuses() {

@@ -29,16 +29,17 @@ func compareContenders(a, b contender) int {
 type setback struct {
 	proxy bundle.Proxy
 	loss  loss
-	// rule is the number of the rule that was lost.
-	rule int
-	why  table.Problem
+	why   table.Problem
+	// mode and closed go with lostRoom: whose bundle is full, and the record that takes the part's place there, if any.
+	mode   table.Mode
+	closed *record.Route
 }
 
 type loss int
 
 const (
-	lostRoute loss = iota
-	lostRule
+	lostRoom loss = iota
+	lostRoute
 	// lostTraffic leaves a route accepted, to take over when the older one goes.
 	lostTraffic
 )
@@ -46,7 +47,8 @@ const (
 // contend enters a route for the places that it cannot share with every other route.
 func (s *state) contend(t *task, p *part) {
 	kind := p.route.Source.Kind
-	if kind == "Ingress" || len(p.served) == 0 {
+	// A refused stream route still takes its connections, to close them.
+	if kind == "Ingress" || !p.route.HasRules() || len(p.served) == 0 && (kind == "HTTPRoute" || kind == "GRPCRoute") {
 		return
 	}
 	// All rules of a route have the same scopes, but for a redirect that was parted by hostname.

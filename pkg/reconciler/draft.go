@@ -7,6 +7,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
@@ -42,11 +43,16 @@ type binding struct {
 
 // part is what a draft adds to one proxy.
 type part struct {
-	proxy          bundle.Proxy
-	mode           table.Mode
-	route          *record.Route
+	proxy bundle.Proxy
+	mode  table.Mode
+	// owner is whose share of the proxy the part uses.
+	owner string
+	form
+	// outline is kept to close the part with, should the proxy be full.
+	outline lower.Outline
+	// unclosable is set if even the answers that would close the part are too large, so that it has no rule.
+	unclosable     bool
 	served         []int
-	costs          []ruleCost
 	givesAddresses bool
 
 	dropped, notes, unresolved table.Problems
@@ -64,24 +70,28 @@ func (d *draft) part(proxy bundle.Proxy) *part {
 	return nil
 }
 
-func (s *state) newPart(t *task, a admission, mode table.Mode, rank string, rules []table.Rule) *part {
-	var lowered lower.Result
-	if mode == table.Builtin {
-		lowered = lower.ForBuiltin(rules, func() int { return s.levels.Get(t, a.proxy.Proxy) })
-	} else {
-		lowered = lower.ForDwara(rules, mode)
+func (s *state) newPart(t *task, a admission, mode table.Mode, rank string, rules []table.Rule, keyPairs []record.HostKeyPair) *part {
+	p := &part{proxy: a.proxy.Proxy, mode: mode, owner: s.cluster.For(t).Owner(a.source.Namespace), outline: lower.OutlineOf(rules)}
+	p.route = &record.Route{Source: a.source, Rank: rank, Tenant: a.hosts.Tenant, Exempt: a.hosts.Exempt, KeyPairs: keyPairs}
+	refusal := a.refusal
+	if refusal == nil {
+		served, lowered, tooLarge := s.newForm(t, p, rules, maxObjectSize)
+		if refusal = tooLarge; refusal == nil {
+			p.form, p.served, p.dropped, p.notes = served, lowered.Served, lowered.Dropped, lowered.Notes
+			return p
+		}
 	}
-	return &part{
-		proxy: a.proxy.Proxy,
-		mode:  mode,
-		route: &record.Route{
-			Source: a.source, Rank: rank, Tenant: a.hosts.Tenant, Exempt: a.hosts.Exempt, Rules: lowered.Rules, Table: lowered.Table,
-		},
-		served:  lowered.Served,
-		costs:   ruleCosts(mode, rules, lowered.Rules),
-		dropped: lowered.Dropped,
-		notes:   lowered.Notes,
+	p.dropped = table.Problems{*refusal}
+	forms := s.newClosings(t, p)
+	for _, closed := range slices.Backward(forms[:]) {
+		if closed.route != nil {
+			p.form = closed
+			return p
+		}
 	}
+	p.route.KeyPairs, p.unclosable = nil, true
+	p.loads = []load{{resource: resource{kind: proxySize}}}
+	return p
 }
 
 // inBothModes translates an object for a proxy and, if that is changing engine, again for its other mode.
@@ -92,14 +102,6 @@ func inBothModes(proxy resolve.Proxy, translate func(resolve.Proxy) *part) *part
 		made.other = translate(proxy)
 	}
 	return made
-}
-
-// forDwara returns the part in the mode that has a budget, if there is one.
-func (p *part) forDwara() *part {
-	if p.mode == table.Builtin && p.other != nil {
-		return p.other
-	}
-	return p
 }
 
 // scopes returns those of a route's first rule.
@@ -118,8 +120,11 @@ func (s *state) putDraft(t *task, source record.Source, d *draft) {
 	s.drafts.Put(t, source, d)
 	for _, p := range d.parts {
 		s.contend(t, p)
-		s.spend(t, p.forDwara())
+		s.charge(t, p)
+		s.indexHosts(t, p)
 		if p.other != nil {
+			s.charge(t, p.other)
+			s.indexHosts(t, p.other)
 			s.changing.Add(t, source, only{})
 		}
 	}
@@ -130,10 +135,15 @@ type admission struct {
 	source record.Source
 	proxy  resolve.Proxy
 	hosts  resolve.Hosts
+	// refusal, if set, closes all of the object's rules.
+	refusal *table.Problem
 }
 
-func newAdmission(resolver resolve.Resolver, source record.Source, proxy resolve.Proxy) admission {
-	return admission{source: source, proxy: proxy, hosts: resolver.Hosts(source.Namespace, proxy.Home)}
+func newAdmission(resolver resolve.Resolver, source record.Source, object kinds.Object, proxy resolve.Proxy) admission {
+	return admission{
+		source: source, proxy: proxy, hosts: resolver.Hosts(source.Namespace, proxy.Home),
+		refusal: resolve.Undecodable(object, gatewayv1.RouteReasonUnsupportedValue),
+	}
 }
 
 func (a admission) admit(scopes []table.Scope) (admitted []table.Scope, excluded table.Problems) {

@@ -100,15 +100,16 @@ func (s *state) attachIngress(t *task, d *draft, source record.Source, object *n
 		return
 	}
 	resolver := s.cluster.For(t)
-	admission := newAdmission(resolver, source, parent.Proxy)
+	admission := newAdmission(resolver, source, object, parent.Proxy)
 	d.parts = append(d.parts, inBothModes(parent.Proxy, func(proxy resolve.Proxy) *part {
 		inMode := *parent
 		inMode.Proxy = proxy
 		translation := ingress.Translate(resolver, object, ingress.Attachment{
 			Parent: &inMode, Adopted: adopted, Hosts: admission.hosts, Admit: admission.admit,
 		})
-		made := s.newPart(t, admission, proxy.Mode, ingressRank+table.Age(object), translation.Rules)
-		made.route.KeyPairs, made.givesAddresses = translation.KeyPairs, !adopted
+		admission.refusal = cmp.Or(admission.refusal, translation.TooLarge)
+		made := s.newPart(t, admission, proxy.Mode, ingressRank+table.Age(object), translation.Rules, translation.KeyPairs)
+		made.givesAddresses = !adopted
 		made.unresolved, made.warnings = translation.Refused, translation.Noted
 		return made
 	}))

@@ -7,6 +7,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/gatewayapi"
+	"fleetgate.dev/fleetgate/pkg/reconciler/internal/lower"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
 
@@ -18,18 +19,19 @@ type attachment struct {
 
 func (s *state) draftRoute(t *task, source record.Source, object kinds.Object) {
 	route := gatewayapi.AsRoute(source, object)
-	bindings, attachments := s.bind(t, route)
+	bindings, attachments := s.bind(t, route, object)
 	if len(bindings) == 0 && !route.HasStatusOf(s.controller()) {
 		return
 	}
 	d := &draft{uid: object.GetUID(), generation: object.GetGeneration(), bindings: bindings}
 	for _, a := range attachments {
+		a.scopes = lower.Distinct(a.scopes)
 		d.parts = append(d.parts, inBothModes(a.proxy, func(proxy resolve.Proxy) *part {
 			rules, unresolved := route.Rules(s.cluster.For(t), proxy)
 			for i := range rules {
 				rules[i].Scopes = a.scopes
 			}
-			made := s.newPart(t, a.admission, proxy.Mode, routeRank+table.Age(object), rules)
+			made := s.newPart(t, a.admission, proxy.Mode, routeRank+table.Age(object), rules, nil)
 			made.unresolved = unresolved
 			return made
 		}))
@@ -37,7 +39,7 @@ func (s *state) draftRoute(t *task, source record.Source, object kinds.Object) {
 	s.putDraft(t, source, d)
 }
 
-func (s *state) bind(t *task, route gatewayapi.Route) (bindings []binding, attachments []attachment) {
+func (s *state) bind(t *task, route gatewayapi.Route, object kinds.Object) (bindings []binding, attachments []attachment) {
 	resolver := s.cluster.For(t)
 	for _, ref := range route.ParentRefs {
 		source, isGatewayAPI := route.ParentSource(ref)
@@ -47,7 +49,7 @@ func (s *state) bind(t *task, route gatewayapi.Route) (bindings []binding, attac
 		}
 		i := slices.IndexFunc(attachments, func(a attachment) bool { return a.proxy == parent.Proxy })
 		if i < 0 {
-			i, attachments = len(attachments), append(attachments, attachment{admission: newAdmission(resolver, route.Source, parent.Proxy)})
+			i, attachments = len(attachments), append(attachments, attachment{admission: newAdmission(resolver, route.Source, object, parent.Proxy)})
 		}
 
 		b := binding{ref: ref, proxy: parent.Proxy.Proxy}
