@@ -174,6 +174,7 @@ func TestWorkspace(t *testing.T) {
 	t.Run("SharedGatewaysAreReadOnly", w.sharedGatewaysAreReadOnly)
 	t.Run("HeadersDoNotChangeWhoActs", w.headersDoNotChangeWhoActs)
 	t.Run("BadInput", w.badInput)
+	t.Run("UndecodableObjectsStayReadableAndDeletable", w.undecodableObjectsStayReadableAndDeletable)
 	t.Run("PagesComeFromOneSnapshot", w.pagesComeFromOneSnapshot)
 	t.Run("WatchesResumeFromBookmarks", w.watchesResumeFromBookmarks)
 	t.Run("StockClientsWork", w.stockClientsWork)

@@ -1,7 +1,7 @@
 // Package kinds is the one table of the kinds that routing reads.
 //
-// Each kind has one Go type, that of its v1. The older versions that Gateway API 1.2 to 1.6 serve have the same JSON
-// shape, so they are decoded straight into it.
+// Each kind has one Go type, that of its v1. The older versions that Gateway API 1.2 to 1.6 serve have nearly the same JSON
+// shape, and Kind.Decode deals with the differences.
 package kinds
 
 import (
@@ -112,6 +112,11 @@ func (k *Kind) NewList() runtime.Object { return reflect.New(k.list).Interface()
 
 // Custom reports whether a CRD provides the kind, so that a cluster may lack it.
 func (k *Kind) Custom() bool { return k.Group == gatewayv1.GroupName }
+
+// IsRoute reports whether the kind is one of the Gateway API's routes. Only the Gateways that admit it depend on one.
+func (k *Kind) IsRoute() bool {
+	return k == HTTPRoute || k == GRPCRoute || k == TLSRoute || k == TCPRoute || k == UDPRoute
+}
 
 // GroupKind returns the kind's full name.
 func (k *Kind) GroupKind() schema.GroupKind { return schema.GroupKind{Group: k.Group, Kind: k.Name} }

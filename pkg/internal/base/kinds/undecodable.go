@@ -23,3 +23,12 @@ func MarkUndecodable(object metav1.Object, cause string) {
 func Undecodable(object metav1.Object) (cause string) {
 	return object.GetAnnotations()[UndecodableAnnotation]
 }
+
+// Unfetched returns an empty, marked object that stands for one which could not be fetched.
+func (k *Kind) Unfetched(namespace, name string, err error) Object {
+	object := k.New()
+	object.SetNamespace(namespace)
+	object.SetName(name)
+	MarkUndecodable(object, "it cannot be fetched: "+err.Error())
+	return object
+}

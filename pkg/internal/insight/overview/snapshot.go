@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -88,15 +87,23 @@ func (s *snapshot) list(ctx context.Context, client kubernetes.Interface, kind *
 			return err
 		}
 		body, _ := response.Raw()
-		list := kind.NewList()
-		if err := json.Unmarshal(body, list); err != nil {
+		return s.add(kind, body)
+	}
+	return nil
+}
+
+// add decodes a list one object at a time, as serve does.
+func (s *snapshot) add(kind *kinds.Kind, body []byte) error {
+	var list struct{ Items []json.RawMessage }
+	if err := json.Unmarshal(body, &list); err != nil {
+		return err
+	}
+	for _, item := range list.Items {
+		object, err := kind.Decode(item)
+		if err != nil {
 			return err
 		}
-		return meta.EachListItem(list, func(item runtime.Object) error {
-			object := item.(kinds.Object)
-			s.objects[reconciler.ObjectRef{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName()}] = object
-			return nil
-		})
+		s.objects[reconciler.ObjectRef{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName()}] = object
 	}
 	return nil
 }
@@ -113,19 +120,26 @@ func (s *snapshot) translate(ctx context.Context, client kubernetes.Interface, c
 			if !read {
 				continue
 			}
-			if object, err := fetch(ctx, client, reference); err == nil {
-				core.Upsert(object)
-				fetched = true
-			} else if !apierrors.IsNotFound(err) {
+			object, err := fetch(ctx, client, reference)
+			switch {
+			case apierrors.IsNotFound(err):
+				continue
+			case apierrors.IsForbidden(err):
+				object = kinds.ByGroupKind(schema.GroupKind{Kind: reference.Kind}).Unfetched(reference.Namespace, reference.Name, err)
+			case err != nil:
 				return err
+			default:
+				kinds.DropForgedMark(object)
 			}
+			core.Upsert(object)
+			fetched = true
 		}
 		s.output = output
 	}
 	return nil
 }
 
-func fetch(ctx context.Context, client kubernetes.Interface, reference reconciler.ObjectRef) (runtime.Object, error) {
+func fetch(ctx context.Context, client kubernetes.Interface, reference reconciler.ObjectRef) (kinds.Object, error) {
 	// A route may refer to a name that no object can have, and the client refuses to ask for some of those.
 	if len(validation.IsDNS1123Subdomain(reference.Name)) > 0 {
 		return nil, apierrors.NewNotFound(schema.GroupResource{}, reference.Name)

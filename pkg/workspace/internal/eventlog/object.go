@@ -48,9 +48,13 @@ func NewObject(cluster string, kind schema.GroupVersionKind, value kinds.Object)
 // Shown returns the object as tenants see it, with its kind and its cluster's name. The copy is shallow.
 func (o *Object) Shown() kinds.Object {
 	shown := shallowCopy(o.Value)
+	if original := kinds.Original(o.Value); original != nil {
+		shown = original
+	}
 	shown.GetObjectKind().SetGroupVersionKind(o.kind)
 	annotations := map[string]string{}
-	maps.Copy(annotations, o.Value.GetAnnotations())
+	maps.Copy(annotations, shown.GetAnnotations())
+	delete(annotations, kinds.UndecodableAnnotation) // A user wrote it, and it would read as fleetgate's.
 	annotations[v1alpha1.ClusterAnnotation] = o.Cluster
 	shown.SetAnnotations(annotations)
 	return shown
@@ -59,7 +63,8 @@ func (o *Object) Shown() kinds.Object {
 // JSON returns Shown, encoded. All lists and watches share the bytes.
 func (o *Object) JSON() ([]byte, error) {
 	o.encode.Do(func() {
-		if o.encoded, o.err = json.Marshal(o.Shown()); o.err == nil && hasInventedStatus(o.Value) {
+		shown := o.Shown()
+		if o.encoded, o.err = json.Marshal(shown); o.err == nil && hasInventedStatus(shown) {
 			// Status is the last field of every Gateway API type.
 			o.encoded = append(o.encoded[:bytes.LastIndex(o.encoded, []byte(`,"status":`))], '}')
 		}
