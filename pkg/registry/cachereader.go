@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 func (c memberCache) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
@@ -29,7 +31,7 @@ func (c memberCache) Get(ctx context.Context, key client.ObjectKey, into client.
 	if object == nil {
 		return apierrors.NewNotFound(mapping.Resource.GroupResource(), key.Name)
 	}
-	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(object.DeepCopyObject()).Elem())
+	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(copyOf(object)).Elem())
 	into.GetObjectKind().SetGroupVersionKind(mapping.GroupVersionKind)
 	return nil
 }
@@ -55,12 +57,18 @@ func (c memberCache) List(ctx context.Context, into client.ObjectList, optionLis
 	for _, candidate := range candidates {
 		object := candidate.(client.Object)
 		if selects(options, object) && (options.Limit <= 0 || int64(len(items)) < options.Limit) {
-			item := object.DeepCopyObject()
+			item := copyOf(object)
 			item.GetObjectKind().SetGroupVersionKind(mapping.GroupVersionKind)
 			items = append(items, item)
 		}
 	}
 	return meta.SetList(into, items)
+}
+
+func copyOf(cached client.Object) client.Object {
+	object := cached.DeepCopyObject().(client.Object)
+	kinds.ForgetOriginal(object)
+	return object
 }
 
 func selects(options *client.ListOptions, object client.Object) bool {

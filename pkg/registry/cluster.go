@@ -22,7 +22,8 @@ var _ cluster.Cluster = (*Member)(nil)
 // GetHTTPClient returns the client whose connections the Member's informers use.
 func (m *Member) GetHTTPClient() *http.Client { return m.httpClient }
 
-// GetConfig returns a copy of the Member's config. Connections made from it are closed with the Member.
+// GetConfig returns a copy of the Member's config. Connections made from it are closed with the Member. It holds
+// the first token, and its WrapTransport sends the current one instead.
 func (m *Member) GetConfig() *rest.Config { return copyConfig(m.config) }
 
 // copyConfig can run concurrently. rest.CopyConfig, which most client constructors call, cannot: it writes to the

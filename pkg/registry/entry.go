@@ -71,6 +71,11 @@ func (e *entry) connectIfNeeded(ctx context.Context) error {
 	if present != nil && present.source == config && !present.outdated.Load() {
 		return nil
 	}
+	if present != nil && present.adoptToken(attempt, config) {
+		e.log.Info("Switched to the member's new token")
+		e.record(config, nil)
+		return nil
+	}
 	err := e.connect(ctx, attempt, config)
 	if attempt.Err() == nil {
 		e.record(config, err)
@@ -152,7 +157,7 @@ func (e *entry) retire(member *Member) {
 	member.cancel()
 	e.registry.running.Go(func() {
 		member.close()
-		e.registry.forgetHost(member.source.Host)
+		e.registry.forgetHost(member.config.Host)
 	})
 }
 

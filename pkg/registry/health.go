@@ -24,23 +24,47 @@ const (
 	settleTime = 500 * time.Millisecond
 )
 
-// Err returns why the Member's routing informers cannot be trusted to be current, or nil if they can.
+// Err returns why the Member's routing informers cannot be trusted to be current, or nil if they can. It leaves out
+// the faults that are confined to one kind, which Registry.Status reports: a kind of route that is forbidden or
+// throttled, and a CRD that is being deleted. Such a kind keeps the objects that it last had.
 func (m *Member) Err() error {
 	m.mu.Lock()
-	err, terminating := m.probeErr, m.terminating
+	err := m.probeErr
 	m.mu.Unlock()
 	if err != nil {
 		return err
 	}
+	for _, kind := range kinds.All() {
+		if err := m.routing[kind].Err(); err != nil && !isConfined(kind, err) {
+			return err
+		}
+	}
+	return m.crds.Err()
+}
+
+// isConfined reports whether the other kinds can be served while one fails like this. Only routes qualify: a new route
+// could open what an unseen policy, grant or listener closes.
+func isConfined(kind *kinds.Kind, err error) bool {
+	return kind.IsRoute() && (apierrors.IsForbidden(err) || apierrors.IsTooManyRequests(err))
+}
+
+// anyFault is Err with the faults that are confined to one kind.
+func (m *Member) anyFault() error {
+	if err := m.Err(); err != nil {
+		return err
+	}
+	m.mu.Lock()
+	terminating := m.terminating
+	m.mu.Unlock()
 	if terminating != nil {
-		return &failure{reasonCRDTerminating, fmt.Errorf("the CRD %s is being deleted; publishing pauses until it is gone", terminating.GroupResource())}
+		return &failure{reasonCRDTerminating, fmt.Errorf("the CRD %s is being deleted; its objects are served until it is gone", terminating.GroupResource())}
 	}
 	for _, kind := range kinds.All() {
 		if err := m.routing[kind].Err(); err != nil {
 			return err
 		}
 	}
-	return m.crds.Err()
+	return nil
 }
 
 // Notify calls changed, until ctx ends, whenever Err may have changed. changed must not block.
@@ -78,7 +102,7 @@ func (m *Member) monitor(ctx context.Context) {
 		}
 		// Discovery trails the CRDs, so look once more after a change.
 		settled := m.probe(ctx) && (!woken && !suspect || m.reexamine(ctx))
-		err := m.Err()
+		err := m.anyFault()
 		suspect = woken || !settled || err != nil
 		if ctx.Err() == nil {
 			m.logHealth(reported, err)
@@ -102,6 +126,9 @@ func (m *Member) probe(ctx context.Context) bool {
 	// A server that sheds load is alive, and listing everything again would be the worst answer.
 	if ctx.Err() != nil || apierrors.IsTooManyRequests(err) {
 		return false
+	}
+	if m.probeMissed = isServerError(err) && !m.probeMissed; m.probeMissed {
+		return false // One such answer may be a passing fault.
 	}
 	if err == nil && id != m.id {
 		err = fmt.Errorf("another cluster now answers at %s", m.config.Host)

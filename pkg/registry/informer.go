@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,12 +14,17 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
 )
 
 // Informer mirrors one resource of one member. The objects that it hands out are shared: never change them. Only
 // unstructured ones have their apiVersion and kind set. They have no managedFields unless its Query keeps them, except that
 // Gateways, ListenerSets and Ingresses keep the entries for status, since nothing else tells who wrote that.
+//
+// A Gateway API object with a value that its Go type cannot hold lacks that value, and has the annotation
+// fleetgate.dev/undecodable, which names it.
 type Informer struct {
 	ctx    context.Context
 	query  Query
@@ -32,6 +38,9 @@ type Informer struct {
 	mayDelete          func(context.Context) bool
 	healthChanged      func()
 	keepStatusManagers bool
+	trimMetadata       bool
+
+	failingSince time.Time // belongs to run
 
 	delivering  sync.Mutex // held while the store changes and subscribers hear of it
 	subscribers notify.List[change]
@@ -115,7 +124,8 @@ func (i *Informer) WaitForSync(ctx context.Context) error {
 	return nil
 }
 
-// Err returns why the Informer is not watching, or nil. While it fails it keeps the objects that it last saw.
+// Err returns why the Informer is not watching, or nil. While it fails it keeps the objects that it last saw. It reports
+// answers that tend to pass, such as 429, 410 and 503, only once they have lasted for 30 seconds.
 func (i *Informer) Err() error {
 	i.mu.Lock()
 	defer i.mu.Unlock()
@@ -157,9 +167,30 @@ func (i *Informer) slim(object client.Object) {
 	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
 		// kubectl keeps a copy of the whole object there, a Secret's data included.
 		delete(metadata.Annotations, corev1.LastAppliedConfigAnnotation)
+		if i.trimMetadata {
+			trim(&metadata.ObjectMeta)
+		}
+	}
+	if kind := kinds.Of(object); kind != nil && !kind.Custom() {
+		kinds.DropForgedMark(object) // Kind.Decode has done that for the others.
 	}
 	if _, ok := object.(*unstructured.Unstructured); !ok {
 		object.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
+	}
+}
+
+// maxMetadata is how many bytes of one Secret's or ConfigMap's metadata are cached. Most have nothing to do with routing.
+const maxMetadata = 2 << 10
+
+// trim reduces large metadata to what identifies the object and, for a bundle's Secret, its proxy.
+func trim(metadata *metav1.ObjectMeta) {
+	if metadata.Size() <= maxMetadata {
+		return
+	}
+	proxy := metadata.Annotations[secrets.ProxyAnnotation]
+	metadata.Labels, metadata.Annotations, metadata.OwnerReferences, metadata.Finalizers = nil, nil, nil, nil
+	if _, valid := secrets.ParseProxy(proxy); valid {
+		metav1.SetMetaDataAnnotation(metadata, secrets.ProxyAnnotation, proxy)
 	}
 }
 

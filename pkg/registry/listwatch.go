@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -16,9 +15,11 @@ import (
 )
 
 const (
-	pageSize     = 500
-	pageTimeout  = time.Minute
-	watchTimeout = 5 * time.Minute
+	pageSize = 500
+	// metadataPageSize is smaller, because a page of others' Secrets can be mostly annotations that are then dropped.
+	metadataPageSize = 100
+	pageTimeout      = time.Minute
+	watchTimeout     = 5 * time.Minute
 	// steadyAfter is how long a round must have lasted for the next to start without the accumulated backoff.
 	steadyAfter = 10 * time.Second
 )
@@ -34,7 +35,7 @@ func (i *Informer) run(source *source) {
 
 		began := time.Now()
 		if err := i.mirror(round, source); err != nil && round.Err() == nil {
-			i.setErr(err)
+			i.fail(err)
 		}
 		cancel()
 		if time.Since(began) > steadyAfter {
@@ -64,10 +65,17 @@ func (i *Informer) mirror(ctx context.Context, source *source) error {
 	if err != nil {
 		return fmt.Errorf("list %s: %w", i.query.Resource.GroupResource(), err)
 	}
-	for version != "" && err == nil {
-		version, err = i.follow(ctx, source, version)
+	for listed := true; version != "" && err == nil; {
+		err = i.despiteThrottling(ctx, "watch", func() (err error) {
+			version, err = i.follow(ctx, source, version)
+			if listed && apierrors.IsTooManyRequests(err) {
+				i.markCurrent() // The list is fresh, and the watch will go on from it.
+			}
+			listed = false
+			return err
+		})
 	}
-	if err == nil || apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
+	if err == nil || isExpired(err) {
 		return nil
 	}
 	return fmt.Errorf("watch %s: %w", i.query.Resource.GroupResource(), err)
@@ -98,22 +106,29 @@ func (i *Informer) relist(ctx context.Context, source *source) (string, error) {
 // listAll slims each page as it comes, so that the full objects are never all in memory.
 func (i *Informer) listAll(ctx context.Context, source *source) (objects []client.Object, version string, err error) {
 	options := metav1.ListOptions{Limit: pageSize}
+	if i.trimMetadata {
+		options.Limit = metadataPageSize
+	}
 	for {
-		page, err := source.list(ctx, options)
-		if err != nil {
+		var listed page
+		err := i.despiteThrottling(ctx, "list", func() (err error) {
+			listed, err = source.list(ctx, options)
+			return err
+		})
+		if isExpired(err) && options.Continue != "" {
+			// Paging again could be too slow again, so ask for the whole list, as client-go does.
+			objects, options = nil, metav1.ListOptions{}
+			continue
+		} else if err != nil {
 			return nil, "", err
 		}
-		err = meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
+		for _, item := range listed.items {
 			if object := i.admit(item); object != nil {
 				objects = append(objects, object)
 			}
-			return nil
-		})
-		if err != nil {
-			return nil, "", err
 		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return objects, page.GetResourceVersion(), nil
+		if options.Continue = listed.next; options.Continue == "" {
+			return objects, listed.version, nil
 		}
 	}
 }
@@ -128,8 +143,8 @@ func (i *Informer) admit(item runtime.Object) client.Object {
 	return object
 }
 
-// follow runs one watch. It returns the version to resume from if the watch ran its full time, and "" if it was cut
-// short: the server may then have come back with another history.
+// follow runs one watch. It returns the version to resume from if the watch ran its full time or was refused, and ""
+// if it was cut short: the server may then have come back with another history.
 func (i *Informer) follow(ctx context.Context, source *source, version string) (string, error) {
 	timeout := wait.Jitter(watchTimeout, 1).Truncate(time.Second)
 	due := time.Now().Add(timeout)
@@ -142,15 +157,17 @@ func (i *Informer) follow(ctx context.Context, source *source, version string) (
 	})
 	unanswered.Stop()
 	if err != nil {
-		return "", err
+		return version, err
 	}
 	defer events.Stop()
-	i.setErr(nil)
-	i.markSynced()
+	i.markCurrent()
 
 	for event := range events.ResultChan() {
 		if event.Type == watch.Error {
-			return "", watchError(event)
+			if err := watchError(event); err != nil {
+				return version, err
+			}
+			return "", nil
 		}
 		if object, ok := event.Object.(client.Object); ok {
 			version = object.GetResourceVersion()
@@ -173,7 +190,7 @@ func (i *Informer) follow(ctx context.Context, source *source, version string) (
 // tells whether anything is wrong.
 func watchError(event watch.Event) error {
 	err := apierrors.FromObject(event.Object)
-	if apierrors.HasStatusCause(err, "ClientWatchDecoding") || apierrors.IsTooManyRequests(err) {
+	if apierrors.HasStatusCause(err, "ClientWatchDecoding") {
 		return nil
 	}
 	return err

@@ -36,7 +36,7 @@ type Member struct {
 	cancel context.CancelFunc
 	entry  *entry
 
-	source     *rest.Config // as it was Set
+	source     *rest.Config // as it was last Set; written under registry.mu
 	config     *rest.Config // only ever hand out copies: see copyConfig
 	httpClient *http.Client
 	dialer     *connrotation.Dialer
@@ -52,12 +52,14 @@ type Member struct {
 	live    client.Client
 
 	kubernetesVersion atomic.Pointer[string]
+	token             atomic.Pointer[string]
 	outdated          atomic.Bool // the cluster, or the kinds that it serves, are not those that were synced
 	recheck           notify.Signal
 	healthChanges     notify.List[struct{}]
 	recorders         recorders
 	heldByCache       sync.Map // *heldInformer by queryKey
 	tasks             sync.WaitGroup
+	probeMissed       bool // belongs to monitor
 
 	mu          sync.Mutex
 	closing     bool
@@ -89,6 +91,10 @@ func newMember(ctx context.Context, e *entry, source *rest.Config) (*Member, err
 	if m.config.UserAgent == "" {
 		m.config.UserAgent = "fleetgate"
 	}
+	if source.BearerToken != "" {
+		m.token.Store(&source.BearerToken)
+		m.config.Wrap(func(next http.RoundTripper) http.RoundTripper { return tokenTransport{next, m} })
+	}
 	var err error
 	if m.httpClient, err = rest.HTTPClientFor(m.config); err != nil {
 		return nil, &failure{reasonInvalid, err}
@@ -117,7 +123,7 @@ func (m *Member) sync(ctx context.Context) error {
 	}
 	m.routing = routing
 	for _, kind := range kinds.All() {
-		if err := routing[kind].WaitForSync(ctx); err != nil {
+		if err := routing[kind].WaitForSync(ctx); err != nil && !isConfined(kind, err) {
 			return err
 		}
 	}
@@ -137,6 +143,7 @@ func (m *Member) watchRouting(kind *kinds.Kind) *Informer {
 	}
 	informer.healthChanged = m.healthChanged
 	informer.keepStatusManagers = kind == kinds.Gateway || kind == kinds.ListenerSet || kind == kinds.Ingress
+	informer.trimMetadata = kind.MetadataOnly
 	if kind.Custom() {
 		informer.mayDelete = m.deletionGuard(kind)
 	}
@@ -180,8 +187,9 @@ func (m *Member) Version(kind schema.GroupKind) string {
 	return m.served[kinds.ByGroupKind(kind)].version
 }
 
-// Informer returns the synced informer of a routing kind, or nil for any other kind. That of a kind which the member
-// does not serve is empty. Those of Secrets and ConfigMaps hold *metav1.PartialObjectMetadata.
+// Informer returns the informer of a routing kind, or nil for any other kind. It has synced, unless it is of a kind of
+// route that the member forbids or throttles. That of a kind which the member does not serve is empty. Those of Secrets
+// and ConfigMaps hold *metav1.PartialObjectMetadata, without labels, annotations and owners where those pass 2 KiB.
 func (m *Member) Informer(kind schema.GroupKind) *Informer {
 	return m.routing[kinds.ByGroupKind(kind)]
 }

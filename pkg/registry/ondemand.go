@@ -45,14 +45,14 @@ type sharedInformer struct {
 	stop  context.CancelFunc
 }
 
-// Watch returns an Informer for any resource, without waiting for it to sync. Equal queries share one, a routing kind's
-// included, and it stops when the contexts of all who asked for it have ended. Its failures are no part of Member.Err.
+// Watch returns an Informer for any resource, without waiting for it to sync. Equal queries share one, that of a fully
+// cached routing kind included, and it stops when the contexts of all who asked for it have ended. Its failures are no part of Member.Err.
 func (m *Member) Watch(ctx context.Context, query Query) *Informer {
 	if query.Object == nil {
 		query.Object = &unstructured.Unstructured{}
 	}
 	key := query.key()
-	if routing := m.routing[kinds.ByResource(query.Resource.GroupResource())]; routing != nil && routing.query.key() == key {
+	if routing := m.routing[kinds.ByResource(query.Resource.GroupResource())]; routing != nil && !routing.trimMetadata && routing.query.key() == key {
 		return routing
 	}
 	m.mu.Lock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metainternalscheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -13,6 +14,8 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 // source makes the requests of one Query.
@@ -20,6 +23,14 @@ type source struct {
 	client                  *rest.RESTClient
 	query                   Query
 	acceptList, acceptWatch string
+	// custom is the routing kind, if a CRD provides it. Its objects need not fit their Go type.
+	custom *kinds.Kind
+}
+
+// page is one part of a list.
+type page struct {
+	items         []runtime.Object
+	version, next string
 }
 
 func (m *Member) newSource(query Query) (*source, error) {
@@ -33,6 +44,9 @@ func (m *Member) newSource(query Query) (*source, error) {
 		s.acceptList, s.acceptWatch = acceptAs("PartialObjectMetadataList"), acceptAs("PartialObjectMetadata")
 	default:
 		config.NegotiatedSerializer = m.codecs.typed
+		if kind := kinds.Of(query.Object); kind != nil && kind.Custom() {
+			s.custom, config.NegotiatedSerializer = kind, salvagingSerializer{m.codecs.typed, kind}
+		}
 		if clientgoscheme.Scheme.IsGroupRegistered(query.Resource.Group) {
 			s.acceptList = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 			s.acceptWatch = s.acceptList
@@ -62,15 +76,28 @@ func (s *source) request(accept string, options metav1.ListOptions) *rest.Reques
 		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
 }
 
-func (s *source) list(ctx context.Context, options metav1.ListOptions) (client.ObjectList, error) {
+func (s *source) list(ctx context.Context, options metav1.ListOptions) (page, error) {
 	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
 	defer cancel()
 	result := s.request(s.acceptList, options).Do(ctx)
 	if err := result.Error(); err != nil {
-		return nil, err
+		return page{}, err
 	}
-	if _, ok := s.query.Object.(*unstructured.Unstructured); ok {
+	if s.custom != nil {
 		body, _ := result.Raw() // its error was checked above
+		return decodeEach(s.custom, body)
+	}
+	list, err := s.decodeWhole(result)
+	if err != nil {
+		return page{}, err
+	}
+	items, err := meta.ExtractListWithAlloc(list)
+	return page{items: items, version: list.GetResourceVersion(), next: list.GetContinue()}, err
+}
+
+func (s *source) decodeWhole(result rest.Result) (client.ObjectList, error) {
+	if _, ok := s.query.Object.(*unstructured.Unstructured); ok {
+		body, _ := result.Raw() // the caller has checked its error
 		list := &unstructured.UnstructuredList{}
 		return list, list.UnmarshalJSON(body)
 	}

@@ -52,15 +52,15 @@ func (r *Registry) Status(name string) Status {
 		return Status{}
 	}
 	member, config, err := e.member, e.config, e.failure
+	current := member != nil && member.source == config
 	r.mu.RUnlock()
 
 	var status Status
 	if member != nil {
 		status = member.describe()
 	}
-	current := member != nil && member.source == config
 	if current && err == nil {
-		err = member.Err()
+		err = member.anyFault()
 	}
 	switch {
 	case err != nil:

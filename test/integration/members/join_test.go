@@ -56,8 +56,11 @@ func TestJoinStoresALimitedCredentialThatServeRenews(t *testing.T) {
 	w.patch(w.secret("east"), `{"metadata":{"annotations":{"fleetgate.dev/renew-after":"2000-01-01T00:00:00Z"}}}`)
 	w.awaitEvent("east", "TokenRenewed")
 	fleet.Eventually(t, func() error {
-		return expect.That(strings.Count(server.Output(), "Took the member's Lease") == 2, "the new token is not in use")
+		return expect.That(strings.Contains(server.Output(), "Switched to the member's new token"), "the new token is not in use")
 	})
+	if terms := strings.Count(server.Output(), "Took the member's Lease"); terms != 1 {
+		t.Errorf("the Lease was taken %d times", terms)
+	}
 	renewed := w.storedConfig("east").BearerToken
 	if renewed == stored.BearerToken || strings.Contains(server.Output(), renewed) || strings.Contains(server.Output(), stored.BearerToken) {
 		t.Error("the token was not renewed, or was logged")

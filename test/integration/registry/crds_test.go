@@ -90,6 +90,7 @@ func TestCRDLifeCycle(t *testing.T) {
 	})
 	expect.Must(t, c.Client.Delete(t.Context(), httpRouteCRD(t, true)))
 	r.await("east", "CRDTerminating", "httproutes.gateway.networking.k8s.io")
+	expect.Must(t, member.Err()) // The other kinds go on.
 	fleet.Eventually(t, func() error {
 		return expect.That(member.Informer(httpRoutes).Get("default", "held").GetDeletionTimestamp() != nil, "the routes are not being deleted")
 	})
