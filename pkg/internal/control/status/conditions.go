@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/terminal"
 )
 
 // maxMessage is the most that the API takes in a condition's message.
@@ -41,12 +43,17 @@ func (m merge) conditions(have, want []metav1.Condition) []metav1.Condition {
 }
 
 func (m merge) stamp(condition, old metav1.Condition) metav1.Condition {
-	condition.Message = cut(condition.Message, maxMessage)
+	condition.Message = printable(condition.Message, maxMessage)
 	condition.LastTransitionTime = m.now
 	if old.Status == condition.Status && !old.LastTransitionTime.IsZero() {
 		condition.LastTransitionTime = old.LastTransitionTime
 	}
 	return condition
+}
+
+// printable returns a message as one line that cannot act on a terminal. Messages quote what users wrote.
+func printable(message string, limit int) string {
+	return cut(terminal.Line(cut(message, limit)), limit)
 }
 
 // cut returns a message as valid UTF-8 of at most limit bytes.

@@ -30,7 +30,7 @@ func Event(object kinds.Object, version string, notice reconciler.Notice, now me
 		},
 		Type:           corev1.EventTypeWarning,
 		Reason:         notice.Reason,
-		Message:        cut(notice.Message, maxNote),
+		Message:        printable(notice.Message, maxNote),
 		Source:         corev1.EventSource{Component: "fleetgate"},
 		FirstTimestamp: now,
 		LastTimestamp:  now,

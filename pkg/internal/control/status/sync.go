@@ -2,9 +2,12 @@ package status
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
@@ -48,7 +51,7 @@ func (w *Writer) sync(ctx context.Context, k key) (err error) {
 	defer cancel()
 	if differs && !pruned {
 		var after string
-		if after, err = w.cluster.UpdateStatus(ctx, merged, fieldManager(w.controller)); err != nil {
+		if after, err = w.write(ctx, merged); err != nil {
 			return err
 		}
 		w.metrics.Writes.Inc()
@@ -62,19 +65,16 @@ func (w *Writer) sync(ctx context.Context, k key) (err error) {
 	return err
 }
 
-// announce makes an Event of each refusal and, for an Ingress, which has no condition to hold it, of each
-// approximation. It returns the status if there was anything to tell, and all of it is told.
-func (w *Writer) announce(ctx context.Context, object kinds.Object, want *reconciler.Status) (announced *reconciler.Status, _ error) {
-	if want == nil {
-		return nil, nil
+// write stores a status, and returns the object's new resourceVersion.
+func (w *Writer) write(ctx context.Context, merged kinds.Object) (string, error) {
+	version, err := w.cluster.UpdateStatus(ctx, merged, fieldManager(w.controller))
+	// Before Gateway API 1.2, supportedFeatures was a list of strings.
+	if class, ok := merged.(*gatewayv1.GatewayClass); ok && apierrors.IsInvalid(err) && len(class.Status.SupportedFeatures) > 0 {
+		return w.write(ctx, with(class, func(c *gatewayv1.GatewayClass) { c.Status.SupportedFeatures = nil }))
 	}
-	for _, notice := range want.Notices {
-		if notice.Refused || kinds.Of(object) == kinds.Ingress {
-			if err := w.cluster.Announce(ctx, object, notice); err != nil {
-				return nil, err
-			}
-			announced = want
-		}
+	if apierrors.IsInvalid(err) && w.budgets.take(merged.GetNamespace(), 1) {
+		notice := reconciler.Notice{Refused: true, Reason: "StatusRefused", Message: "Cannot write the status: " + err.Error()}
+		err = errors.Join(err, w.cluster.Announce(ctx, merged, notice))
 	}
-	return announced, nil
+	return version, err
 }

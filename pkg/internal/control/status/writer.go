@@ -2,11 +2,15 @@ package status
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
@@ -14,7 +18,11 @@ import (
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-const workers = 4
+const (
+	workers = 4
+	// refusedPause is the wait after a member has called a status invalid. Only a change of its CRD or policies helps.
+	refusedPause = 10 * time.Minute
+)
 
 // Cluster is what a Writer needs of a member.
 type Cluster interface {
@@ -36,6 +44,7 @@ type Writer struct {
 	started    chan struct{}
 	start      func()
 	noting     sync.Mutex
+	budgets    eventBudgets
 
 	mu          sync.Mutex
 	output      reconciler.Output
@@ -60,7 +69,7 @@ func NewWriter(cluster Cluster, controllerName string, metrics Metrics) *Writer 
 	return &Writer{
 		cluster: cluster, controller: controllerName, metrics: metrics, queue: newQueue(),
 		started: started, start: sync.OnceFunc(func() { close(started) }),
-		waiting: map[key]struct{}{}, memos: map[key]memo{},
+		waiting: map[key]struct{}{}, memos: map[key]memo{}, budgets: eventBudgets{limiters: lru.New(budgetedNamespaces)},
 	}
 }
 
@@ -120,10 +129,16 @@ func (w *Writer) next(ctx context.Context) bool {
 		w.queue.Forget(k)
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		w.queue.AddRateLimited(k) // The cache is about to catch up.
+	case errors.Is(err, errEventBudget):
+		w.queue.AddAfter(k, wait.Jitter(eventPause, 1))
 	default:
 		w.metrics.Errors.Inc()
 		log.FromContext(ctx).Error(err, "Cannot write status", "object", k.ref().String())
-		w.queue.AddRateLimited(k)
+		if apierrors.IsInvalid(err) {
+			w.queue.AddAfter(k, refusedPause)
+		} else {
+			w.queue.AddRateLimited(k)
+		}
 	}
 	return true
 }

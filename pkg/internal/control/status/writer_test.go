@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -43,6 +45,7 @@ type bench struct {
 	mu      sync.Mutex
 	objects map[string]kinds.Object
 	written []string
+	events  []*corev1.Event
 }
 
 func newBench(t *testing.T) *bench {
@@ -99,7 +102,12 @@ func (b *bench) UpdateStatus(_ context.Context, object kinds.Object, _ string) (
 	return stored.GetResourceVersion(), nil
 }
 
-func (b *bench) Announce(context.Context, kinds.Object, reconciler.Notice) error { return nil }
+func (b *bench) Announce(_ context.Context, object kinds.Object, notice reconciler.Notice) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.events = append(b.events, Event(object, "v1", notice, metav1.Now()))
+	return nil
+}
 
 // expect lets an hour pass on the bubble's clock, and compares the writes since the last call.
 func (b *bench) expect(t *testing.T, want ...string) {

@@ -1,0 +1,90 @@
+package status
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+	"k8s.io/utils/lru"
+
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+const (
+	// maxEvents is the most Events that one status of an object causes.
+	maxEvents = 10
+	// A namespace gets eventBurst Events at once, and then eventsPerSecond.
+	eventBurst      = 200
+	eventsPerSecond = 2
+	// eventPause is how long an object waits when its namespace has had its share.
+	eventPause = time.Minute
+	// budgetedNamespaces bounds the memory of the budgets. A namespace that is forgotten has been quiet the longest.
+	budgetedNamespaces = 4096
+)
+
+var errEventBudget = errors.New("the namespace has had its share of Events")
+
+// eventBudgets limits the Events of each namespace. It is safe for concurrent use.
+type eventBudgets struct {
+	mu       sync.Mutex
+	limiters *lru.Cache
+}
+
+func (b *eventBudgets) take(namespace string, events int) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	limiter, known := b.limiters.Get(namespace)
+	if !known {
+		limiter = rate.NewLimiter(eventsPerSecond, eventBurst)
+		b.limiters.Add(namespace, limiter)
+	}
+	return limiter.(*rate.Limiter).AllowN(time.Now(), events)
+}
+
+// announce makes the Events of a status. It returns the status if there was anything to tell, and all of it is told.
+func (w *Writer) announce(ctx context.Context, object kinds.Object, want *reconciler.Status) (*reconciler.Status, error) {
+	notices := announced(kinds.Of(object), want)
+	if len(notices) == 0 {
+		return nil, nil
+	}
+	if !w.budgets.take(object.GetNamespace(), len(notices)) {
+		return nil, errEventBudget
+	}
+	for _, notice := range notices {
+		if err := w.cluster.Announce(ctx, object, notice); err != nil {
+			return nil, err
+		}
+	}
+	return want, nil
+}
+
+// announced returns the notices that become Events: refusals and then, for an Ingress, which has no condition to hold
+// them, approximations. The last of too many counts the rest.
+func announced(kind *kinds.Kind, want *reconciler.Status) []reconciler.Notice {
+	if want == nil {
+		return nil
+	}
+	var refusals, approximations []reconciler.Notice
+	for _, notice := range want.Notices {
+		if notice.Refused {
+			refusals = append(refusals, notice)
+		} else if kind == kinds.Ingress {
+			approximations = append(approximations, notice)
+		}
+	}
+	notices := slices.Concat(refusals, approximations)
+	if len(notices) <= maxEvents {
+		return notices
+	}
+	const shown = maxEvents - 1
+	return append(notices[:shown], reconciler.Notice{
+		Refused: notices[shown].Refused,
+		Reason:  "MoreProblems",
+		Message: fmt.Sprintf("%d more problems have no Event of their own; they show once these are fixed", len(notices)-shown),
+	})
+}
