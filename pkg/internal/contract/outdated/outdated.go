@@ -5,70 +5,117 @@
 package outdated
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 )
 
-// annotation holds a List. Agents of every release read it, so another format needs another key.
-const annotation = "fleetgate.dev/outdated-v1"
+const (
+	// annotation holds a List of single proxies, or All. Agents of every release read it.
+	annotation = "fleetgate.dev/outdated-v1"
+	// namespacesAnnotation holds a List that names whole namespaces. The other annotation is then All, for older agents.
+	namespacesAnnotation = "fleetgate.dev/outdated-v2"
 
-// maxNamed keeps the Lease small: every agent polls it.
-const maxNamed = 100
+	// maxBytes keeps the Lease small: every agent polls it.
+	maxBytes = 16 << 10
+	// maxConflicts is how often Post tries again at once when a renewal of the Lease came between.
+	maxConflicts = 4
+)
 
-// List names proxies, with commas between them. The zero value names none.
+// List names proxies, with commas between them. A name of "*", as in gateway/shop/*, stands for all in the namespace.
+// The zero value names none.
 type List string
 
 // All stands for every proxy of the member.
 const All List = "*"
 
-// ListOf names some proxies or, if they are many, all.
+// ListOf names some proxies. If they are too many, it names the most crowded namespaces as a whole.
 func ListOf(proxies []bundle.Proxy) List {
-	if len(proxies) > maxNamed {
-		return All
+	groups, size := map[string][]string{}, 0
+	for _, proxy := range proxies {
+		groups[wildcard(proxy)] = append(groups[wildcard(proxy)], proxy.String())
+		size += len(proxy.String()) + 1
 	}
-	names := make([]string, len(proxies))
-	for i, proxy := range proxies {
-		names[i] = proxy.String()
+	largestFirst := slices.SortedFunc(maps.Keys(groups), func(a, b string) int {
+		return cmp.Or(len(groups[b])-len(groups[a]), strings.Compare(a, b))
+	})
+	var names []string
+	for _, group := range largestFirst {
+		if size > maxBytes {
+			size += len(group) - len(strings.Join(groups[group], ","))
+			names = append(names, group)
+		} else {
+			names = append(names, groups[group]...)
+		}
+	}
+	if size > maxBytes {
+		return All
 	}
 	slices.Sort(names)
 	return List(strings.Join(names, ","))
 }
 
+func wildcard(proxy bundle.Proxy) string {
+	proxy.Name = "*"
+	return proxy.String()
+}
+
 // On returns the List on a Lease.
-func On(lease *coordinationv1.Lease) List { return List(lease.Annotations[annotation]) }
+func On(lease *coordinationv1.Lease) List {
+	list := List(lease.Annotations[annotation])
+	if list == All {
+		return cmp.Or(List(lease.Annotations[namespacesAnnotation]), All)
+	}
+	return list
+}
 
 // Has reports whether a proxy's bundle is outdated.
 func (l List) Has(proxy bundle.Proxy) bool {
-	return l == All || slices.Contains(strings.Split(string(l), ","), proxy.String())
+	names := strings.Split(string(l), ",")
+	return l == All || slices.Contains(names, proxy.String()) || slices.Contains(names, wildcard(proxy))
 }
 
 // Post puts the List on a member's Lease, unless it is there. Without a Lease, agents already assume the worst.
 func (l List) Post(ctx context.Context, reader client.Reader, writer client.Writer) error {
 	key := client.ObjectKey{Namespace: v1alpha1.SystemNamespace, Name: v1alpha1.LeaseName}
-	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+	post := func() error {
 		var lease coordinationv1.Lease
 		if err := reader.Get(ctx, key, &lease); err != nil || On(&lease) == l {
 			return err
 		}
-		if l == "" {
-			delete(lease.Annotations, annotation)
-		} else {
-			metav1.SetMetaDataAnnotation(&lease.ObjectMeta, annotation, string(l))
-		}
+		l.putOn(&lease)
 		return writer.Update(ctx, &lease)
-	})
+	}
+	// client-go's RetryOnConflict would take a request that timed out for a success.
+	err := post()
+	for conflicts := 0; apierrors.IsConflict(err) && conflicts < maxConflicts; conflicts++ {
+		err = post()
+	}
 	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("list the outdated bundles on Lease %s: %w", key, err)
 	}
 	return nil
+}
+
+func (l List) putOn(lease *coordinationv1.Lease) {
+	delete(lease.Annotations, annotation)
+	delete(lease.Annotations, namespacesAnnotation)
+	switch {
+	case strings.Contains(string(l), "/*"):
+		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, annotation, string(All))
+		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, namespacesAnnotation, string(l))
+	case l != "":
+		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, annotation, string(l))
+	}
 }

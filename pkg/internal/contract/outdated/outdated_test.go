@@ -1,11 +1,15 @@
 package outdated
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
 )
@@ -30,12 +34,51 @@ func TestAListNamesJustItsProxies(t *testing.T) {
 	}
 }
 
-func TestALongListStandsForAll(t *testing.T) {
-	var many []bundle.Proxy
-	for i := range maxNamed + 1 {
-		many = append(many, gateway(fmt.Sprint("edge-", i)))
+func gateways(count int, namespace func(int) string) (many []bundle.Proxy) {
+	for i := range count {
+		many = append(many, bundle.Proxy{Kind: bundle.Gateway, Namespace: namespace(i), Name: fmt.Sprint("edge-", i)})
 	}
-	if list := ListOf(many); list != "*" || !list.Has(gateway("other")) {
+	return many
+}
+
+func TestACrowdedNamespaceOutdatesNoOther(t *testing.T) {
+	for count, forOlderAgents := range map[int]string{101: "gateway/full/edge-0,", 5000: "*"} {
+		failing := append(gateways(count, func(int) string { return "full" }), gateway("broken"))
+		lease := &coordinationv1.Lease{}
+		ListOf(failing).putOn(lease)
+		list := On(lease)
+		if !list.Has(failing[0]) || !list.Has(gateway("broken")) || list.Has(gateway("fine")) || len(list) > maxBytes {
+			t.Errorf("%d Gateways give %.80q", count, list)
+		}
+		if got := lease.Annotations["fleetgate.dev/outdated-v1"]; !strings.HasPrefix(got, forOlderAgents) {
+			t.Errorf("for %d Gateways, older agents read %.80q", count, got)
+		}
+		if List("").putOn(lease); len(lease.Annotations) > 0 {
+			t.Errorf("the empty list leaves %v", lease.Annotations)
+		}
+	}
+}
+
+func TestTooManyNamespacesStandForAll(t *testing.T) {
+	if list := ListOf(gateways(5000, func(i int) string { return fmt.Sprint("team-", i) })); list != "*" || !list.Has(gateway("other")) {
 		t.Errorf("got %.50q", list)
+	}
+}
+
+// slowMember has a Lease that lists all bundles, and never answers an update in time.
+type slowMember struct{ client.Client }
+
+func (slowMember) Get(_ context.Context, _ client.ObjectKey, lease client.Object, _ ...client.GetOption) error {
+	All.putOn(lease.(*coordinationv1.Lease))
+	return nil
+}
+
+func (slowMember) Update(context.Context, client.Object, ...client.UpdateOption) error {
+	return fmt.Errorf("put the Lease: %w", context.DeadlineExceeded)
+}
+
+func TestAPostThatTimesOutHasFailed(t *testing.T) {
+	if err := List("").Post(t.Context(), slowMember{}, slowMember{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
 	}
 }
