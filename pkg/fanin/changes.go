@@ -26,9 +26,9 @@ type changes struct {
 // batch holds only the latest word on each thing.
 type batch struct {
 	objects map[objectKey]objectChange
-	// versions holds the resourceVersion of each referenced object that changed, or "" if it was deleted.
-	versions map[reconciler.ObjectRef]string
-	faults   map[faultKey]string
+	// references are the referenced Secrets and ConfigMaps that changed.
+	references map[reconciler.ObjectRef]bool
+	faults     map[faultKey]string
 	// damaged are the proxies whose stored bundles somebody else has touched.
 	damaged map[bundle.Proxy]bool
 }
@@ -81,13 +81,19 @@ func (c *changes) objectQuietly(old, current client.Object) {
 	}
 }
 
-func (c *changes) version(ref reconciler.ObjectRef, resourceVersion string) {
+func (c *changes) reference(ref reconciler.ObjectRef) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.referenced[ref] {
-		put(&c.batch.versions, ref, resourceVersion)
+		put(&c.batch.references, ref, true)
 		c.wake()
 	}
+}
+
+func (c *changes) isReferenced(ref reconciler.ObjectRef) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.referenced[ref]
 }
 
 func (c *changes) setReferenced(ref reconciler.ObjectRef, referenced bool) {

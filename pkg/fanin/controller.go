@@ -26,7 +26,7 @@ func (r *ComponentReconciler) SetupWithManager(mgr manager.Manager) error {
 	c, err := controller.NewTyped("fanin", mgr, controller.TypedOptions[string]{
 		Reconciler:              reconcile.TypedFunc[string](r.pass),
 		MaxConcurrentReconciles: passWorkers,
-		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[string](50*time.Millisecond, 10*time.Second),
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, slowestRetry),
 		NeedLeaderElection:      new(false),
 		UsePriorityQueue:        new(false),
 		SkipNameValidation:      new(true),
@@ -56,16 +56,23 @@ func (r *ComponentReconciler) SetupWithManager(mgr manager.Manager) error {
 
 // pass runs every step even if one fails: each works from the last good result of the one before.
 func (r *ComponentReconciler) pass(ctx context.Context, name string) (reconcile.Result, error) {
-	c := r.cluster(name)
-	if c == nil {
+	if r.cluster(name) == nil {
 		return reconcile.Result{}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, passDeadline)
 	defer cancel()
-	began, all := time.Now(), Component{Cluster: name}
-	err := errors.Join(r.PreReconcile(ctx, all)[name], r.Reconcile(ctx, all)[name], r.ReconcileDeletion(ctx, all)[name])
+	began := time.Now()
+	err := r.in(ctx, name, ComponentList{{Cluster: name}}, func(c *cluster, ctx context.Context, all ComponentList) error {
+		err := errors.Join(c.translate(ctx), c.publish(ctx, all, inBackground), c.prune(ctx, all, inBackground))
+		if err != nil || c.writeFailed {
+			c.metrics.passes.failure.Inc()
+		} else {
+			c.metrics.passes.success.Inc()
+		}
+		c.writeFailed = false
+		return err
+	})
 	passSeconds.Observe(time.Since(began).Seconds())
-	c.metrics.passes.count(err)
 	if errors.Is(err, ErrNotLed) {
 		return reconcile.Result{}, nil
 	}

@@ -8,5 +8,9 @@
 //	Reconcile           publish the bundles that differ, then release the status that describes them
 //	ReconcileDeletion   remove the bundles of proxies that are gone
 //
-// Unknown is not empty: until all of a cluster's inputs have been read once, nothing is published, removed or written.
+// Each proxy's writes and each fetch run beside the passes, with a backoff of their own, so one that fails or hangs
+// delays no other.
+//
+// Unknown is not empty: a Gateway is not published while it admits a kind of route that has never been listed, and a
+// Secret that cannot be fetched is refused by name, not taken for missing.
 package fanin

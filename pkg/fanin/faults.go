@@ -21,10 +21,10 @@ const (
 
 // noteFailure puts a failure in the proxy's status, unless it may be about to pass. A message stands for a while,
 // because each new one causes a pass, and so the next failure.
-func (c *cluster) noteFailure(proxy bundle.Proxy, state *proxyState, err error) {
-	now := time.Now()
+func (c *cluster) noteFailure(w *write, state *proxyState) {
+	now, proxy, err := time.Now(), w.proxy, w.err
 	if state.failingSince.IsZero() {
-		state.failingSince = now
+		state.failingSince = w.began
 	}
 	due := lasting(err) || now.Sub(state.failingSince) >= faultPatience
 	if message := "Cannot publish the bundle: " + err.Error(); due && message != state.fault && now.Sub(state.faultSince) >= faultPatience {
@@ -57,6 +57,8 @@ func (c *cluster) feedFault(key faultKey, message string) {
 
 // announceClassFaults makes an Event of each new fault of an IngressClass, which has no status to show it in.
 func (c *cluster) announceClassFaults(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, postTimeout)
+	defer cancel()
 	member := statusClient{c.member}
 	for key, message := range c.classFaults {
 		if class := member.Cached(kinds.IngressClass, "", key.proxy.Name); class != nil && message != "" {

@@ -12,6 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/outdated"
 	"fleetgate.dev/fleetgate/pkg/internal/control/status"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 	"fleetgate.dev/fleetgate/pkg/registry"
@@ -30,6 +34,10 @@ type cluster struct {
 	changes *changes
 	status  *status.Writer
 	feeds   []*Feed
+	writers *workers
+	// outdatedList is what the member's Lease should say, or nil before the first publication.
+	outdatedList    atomic.Pointer[outdated.List]
+	outdatedChanged notify.Signal
 	// lastStored maps each bundle.Proxy to its *bundle.Bundle, for the feeds.
 	lastStored sync.Map
 	// output is the latest translation that had all of its inputs, or nil.
@@ -38,16 +46,20 @@ type cluster struct {
 	// turn is full while a step runs, and guards the fields below.
 	turn       chan struct{}
 	core       *reconciler.Reconciler
-	references references
+	references *references
 	nodes      nodes
 	store      store
 	proxies    proxies
+	// writes are those of the proxies that have one.
+	writes map[bundle.Proxy]*write
+	// writeFailed says that a write in the background has failed since the last pass was counted.
+	writeFailed bool
+	// unread are the kinds whose objects output lacks.
+	unread []*kinds.Kind
 	// listed says that proxies includes those that the store held at the start.
 	listed bool
-	// heldBack says that output lacks changes, because the latest translation failed or lacked an input.
+	// heldBack says that output lacks changes, because the latest translation failed.
 	heldBack bool
-	// postedNone says that the member's Lease is known to list no bundle as outdated.
-	postedNone bool
 	// classFaults are the faults of IngressClasses that have no Event yet.
 	classFaults map[faultKey]string
 }
@@ -73,6 +85,8 @@ func (r *ComponentReconciler) serve(ctx context.Context, member *registry.Member
 	background.Go(func() { c.status.Run(c.ctx) })
 	if r.options.OutputDir != "" {
 		background.Go(c.checkFiles)
+	} else {
+		background.Go(c.postOutdated)
 	}
 	for _, follow := range r.followers {
 		feed := &Feed{cluster: c, outputs: make(chan reconciler.Output, 1)}
@@ -89,6 +103,8 @@ func (r *ComponentReconciler) serve(ctx context.Context, member *registry.Member
 	<-c.ctx.Done()
 	background.Wait()
 	c.turn <- struct{}{}
+	c.writers.stop()
+	c.references.fetcher.workers.stop()
 }
 
 func (r *ComponentReconciler) newCluster(ctx context.Context, member *registry.Member) *cluster {
@@ -99,10 +115,14 @@ func (r *ComponentReconciler) newCluster(ctx context.Context, member *registry.M
 		turn:    make(chan struct{}, 1),
 		core:    reconciler.New(r.options.Reconciler),
 		proxies: proxies{},
+		writes:  map[bundle.Proxy]*write{},
+		writers: newWorkers(),
+
+		outdatedChanged: notify.NewSignal(),
 	}
 	c.ctx, c.stop = context.WithCancel(ctx)
 	c.changes = newChanges(func() { c.wake(0) })
-	c.references = newReferences()
+	c.references = newReferences(c.core, newFetcher(c.ctx, member.GetAPIReader(), c.changes.wake), c.isListed)
 	c.store = c.newStore(r.options)
 	c.status = status.NewWriter(statusClient{member}, cmp.Or(r.options.Reconciler.ControllerName, reconciler.DefaultControllerName), c.metrics.status)
 	return c

@@ -4,25 +4,24 @@ import (
 	"context"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/outdated"
-	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
 )
 
-const postTimeout = 10 * time.Second
+const (
+	postTimeout = 10 * time.Second
+	// repostInterval is how often a list that is not empty is checked. A Lease that is deleted comes back without it.
+	repostInterval = 10 * time.Second
+)
 
-// postOutdated tells the agents which bundles are behind, so that they stop trusting those pod addresses. It has a
-// deadline of its own, since the writes that failed may have used up that of the pass.
-func (c *cluster) postOutdated() error {
+// noteOutdated gives postOutdated the bundles that are behind.
+func (c *cluster) noteOutdated() {
 	list := c.outdated()
-	if _, agentsRead := c.store.(*publish.Secrets); !agentsRead || list == "" && c.postedNone {
-		return nil
+	if last := c.outdatedList.Swap(&list); last == nil || *last != list {
+		c.outdatedChanged.Raise()
 	}
-	ctx, cancel := context.WithTimeout(c.ctx, postTimeout)
-	defer cancel()
-	err := list.Post(ctx, c.member.GetAPIReader(), c.member.GetClient())
-	c.postedNone = err == nil && list == ""
-	return err
 }
 
 func (c *cluster) outdated() outdated.List {
@@ -30,11 +29,48 @@ func (c *cluster) outdated() outdated.List {
 	if output == nil || c.heldBack {
 		return outdated.All
 	}
-	var failing []bundle.Proxy
+	var behind []bundle.Proxy
 	for proxy, state := range c.proxies {
-		if !state.failingSince.IsZero() && output.Bundle(proxy) != nil {
-			failing = append(failing, proxy)
+		hangs := false
+		if state.write != nil {
+			left := faultPatience - time.Since(state.write.queued)
+			if hangs = left <= 0; !hangs {
+				c.wake(left)
+			}
+		}
+		if (hangs || !state.failingSince.IsZero()) && output.Bundle(proxy) != nil {
+			behind = append(behind, proxy)
 		}
 	}
-	return outdated.ListOf(failing)
+	return outdated.ListOf(behind)
+}
+
+// postOutdated tells the agents which bundles are behind, so that they stop trusting those pod addresses. It runs until
+// the cluster is no longer led.
+func (c *cluster) postOutdated() {
+	var (
+		retry backoff
+		again <-chan time.Time
+	)
+	for {
+		select {
+		case <-c.ctx.Done():
+			return
+		case <-c.outdatedChanged:
+		case <-again:
+		}
+		list := *c.outdatedList.Load()
+		ctx, cancel := context.WithTimeout(c.ctx, postTimeout)
+		err := list.Post(ctx, c.member.GetAPIReader(), c.member.GetClient())
+		cancel()
+		switch {
+		case err != nil && c.ctx.Err() == nil:
+			log.FromContext(c.ctx).Error(err, "Cannot tell the agents which bundles are outdated; retrying")
+			again = time.After(retry.next())
+		case list != "":
+			retry, again = backoff{}, time.After(repostInterval)
+		default:
+			retry, again = backoff{}, nil
+		}
+	}
 }

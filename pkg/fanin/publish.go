@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"fleetgate.dev/fleetgate/pkg/bundle"
-	"fleetgate.dev/fleetgate/pkg/internal/control/publish"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
@@ -21,7 +20,13 @@ type proxyState struct {
 	// released is the latest Output whose statuses of this proxy may be written.
 	released reconciler.Output
 
+	// write is under way, or nil. The next may start at retryAt.
+	write   *write
+	retry   backoff
+	retryAt time.Time
+
 	failingSince time.Time
+	logged       string
 	// fault is what the proxy's status was told, at faultSince. faultShown says that the output has it.
 	fault      string
 	faultSince time.Time
@@ -35,61 +40,72 @@ func (p proxies) of(proxy bundle.Proxy) *proxyState {
 	return p[proxy]
 }
 
+func (s *proxyState) holds(b *bundle.Bundle, output *reconciler.Output) bool {
+	return s.published == b && s.placement == output.Placement(b.Proxy()) && s.write == nil
+}
+
 // publish stores the selected bundles that differ from what is stored, and then lets status follow.
-func (c *cluster) publish(ctx context.Context, selected ComponentList) error {
+func (c *cluster) publish(ctx context.Context, selected ComponentList, pace pace) error {
+	defer c.noteOutdated()
 	output := c.output.Load()
 	if output == nil {
 		return nil
 	}
+	failures := c.writeEach(ctx, selected, pace, func() {
+		for b := range output.Bundles() {
+			if state := c.proxies.of(b.Proxy()); !state.holds(b, output) && selected.covers(b.Proxy()) && c.mayWrite(state, pace) {
+				c.startWrite(ctx, b.Proxy(), *output, pace)
+			}
+		}
+	})
+	c.release(output)
+	return errors.Join(failures, c.announceClassFaults(ctx))
+}
+
+// writeEach calls start between two looks at the writes. In the background, it leaves failures to each proxy's backoff.
+func (c *cluster) writeEach(ctx context.Context, selected ComponentList, pace pace, start func()) error {
+	if pace == toCompletion {
+		c.awaitWrites(ctx, selected, pace)
+	}
+	earlier := c.finishWrites()
+	start()
+	c.awaitWrites(ctx, selected, pace)
+	failures := c.finishWrites()
+	if pace == toCompletion {
+		return errors.Join(failures, ctx.Err())
+	}
+	c.writeFailed = c.writeFailed || earlier != nil || failures != nil
+	return nil
+}
+
+// release hands an Output to the status writer and the followers, with the proxies whose status has to wait.
+func (c *cluster) release(output *reconciler.Output) {
 	var (
-		failures    []error
-		unpublished map[bundle.Proxy]reconciler.Output
-		count       int
+		unpublished    map[bundle.Proxy]reconciler.Output
+		count, failing int
 	)
 	for b := range output.Bundles() {
 		count++
-		state, placement := c.proxies.of(b.Proxy()), output.Placement(b.Proxy())
-		current := func() bool { return state.published == b && state.placement == placement }
-		if !current() && selected.covers(b.Proxy()) {
-			if err := c.publishOne(ctx, b, placement, state); err != nil {
-				failures = append(failures, err)
-			}
+		state := c.proxies.of(b.Proxy())
+		if !state.failingSince.IsZero() {
+			failing++
 		}
-		if !current() && !state.faultShown || placement.Managed && !c.nodes.fed {
+		if !state.holds(b, output) && !state.faultShown || output.Placement(b.Proxy()).Managed && !c.nodes.fed {
 			put(&unpublished, b.Proxy(), state.released)
 		} else {
 			state.released = *output
 		}
 	}
 	c.metrics.proxies.Set(float64(count))
-	c.metrics.failing.Set(float64(len(failures)))
+	c.metrics.failing.Set(float64(failing))
 	c.status.Update(*output, unpublished)
 	for _, feed := range c.feeds {
 		feed.offer(*output)
 	}
-	return errors.Join(append(failures, c.announceClassFaults(ctx))...)
-}
-
-func (c *cluster) publishOne(ctx context.Context, b *bundle.Bundle, placement reconciler.Placement, state *proxyState) error {
-	err := c.store.Publish(ctx, b, placement)
-	if throttled, ok := errors.AsType[*publish.ThrottledError](err); ok {
-		c.wake(throttled.RetryAfter)
-		return nil
-	}
-	c.metrics.publications.count(err)
-	if err != nil {
-		state.published = nil
-		c.noteFailure(b.Proxy(), state, err)
-		return err
-	}
-	c.clearFault(b.Proxy(), state)
-	c.lastStored.Store(b.Proxy(), b)
-	*state = proxyState{published: b, placement: placement, released: state.released}
-	return nil
 }
 
 // prune removes the selected bundles whose proxies are gone, also those that went while the cluster was not led.
-func (c *cluster) prune(ctx context.Context, selected ComponentList) error {
+func (c *cluster) prune(ctx context.Context, selected ComponentList, pace pace) error {
 	output := c.output.Load()
 	if output == nil {
 		return nil
@@ -104,19 +120,12 @@ func (c *cluster) prune(ctx context.Context, selected ComponentList) error {
 		}
 		c.listed = true
 	}
-	var failures []error
-	for proxy, state := range c.proxies {
-		if output.Bundle(proxy) != nil || !selected.covers(proxy) {
-			continue
+	return c.writeEach(ctx, selected, pace, func() {
+		for proxy, state := range c.proxies {
+			if output.Bundle(proxy) == nil && selected.covers(proxy) && c.mayWrite(state, pace) {
+				state.published = nil
+				c.startWrite(ctx, proxy, *output, pace)
+			}
 		}
-		state.published = nil
-		if err := c.store.Delete(ctx, proxy); err != nil {
-			failures = append(failures, fmt.Errorf("remove the bundle of %s: %w", proxy, err))
-			continue
-		}
-		c.clearFault(proxy, state)
-		c.lastStored.Delete(proxy)
-		delete(c.proxies, proxy)
-	}
-	return errors.Join(failures...)
+	})
 }

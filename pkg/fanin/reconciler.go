@@ -73,13 +73,15 @@ func (r *ComponentReconciler) PreReconcile(ctx context.Context, components ...Co
 // is then written in the background.
 func (r *ComponentReconciler) Reconcile(ctx context.Context, components ...Component) ReconcileErrors {
 	return r.each(ctx, components, func(c *cluster, ctx context.Context, selected ComponentList) error {
-		return errors.Join(c.publish(ctx, selected), c.postOutdated())
+		return c.publish(ctx, selected, toCompletion)
 	})
 }
 
 // ReconcileDeletion removes the bundles of those of the given components, or of all, that no longer exist.
 func (r *ComponentReconciler) ReconcileDeletion(ctx context.Context, components ...Component) ReconcileErrors {
-	return r.each(ctx, components, (*cluster).prune)
+	return r.each(ctx, components, func(c *cluster, ctx context.Context, selected ComponentList) error {
+		return c.prune(ctx, selected, toCompletion)
+	})
 }
 
 type step func(*cluster, context.Context, ComponentList) error

@@ -1,12 +1,11 @@
 package fanin
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"maps"
-	"slices"
+	"errors"
+	"time"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,110 +14,141 @@ import (
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-const fetchWorkers = 8
+const (
+	// fetchWait is how long a pass waits for new references before it goes on without them.
+	fetchWait = 2 * time.Second
+	// firstFetchWait applies at the start of a term, and anew after each answer. To go on then would take away a
+	// certificate that is being served.
+	firstFetchWait = 15 * time.Second
+	// maxUnlisted is how many new references that the watch has not seen are asked for anyway, in case the watch lags.
+	maxUnlisted = 32
+)
+
+var errNoAnswer = errors.New("the API server has not answered yet")
 
 // references keeps a reconciler supplied with the Secrets and ConfigMaps that it reads, and with no others.
 type references struct {
+	core    *reconciler.Reconciler
+	fetcher *fetcher
+	// listed reports whether the watch of metadata has seen an object.
+	listed func(reconciler.ObjectRef) bool
+
 	followed reconciler.Output
-	// versions holds the resourceVersion that each object was last fetched at, or "" if it did not exist.
-	versions map[reconciler.ObjectRef]string
-	// due are the objects to fetch.
-	due map[reconciler.ObjectRef]bool
+	// read holds the objects that have been fetched, or found not to exist.
+	read map[reconciler.ObjectRef]bool
+	// awaited holds the objects of which the reconciler has been told nothing yet, each with its last failure or nil.
+	awaited map[reconciler.ObjectRef]error
 }
 
-func newReferences() references {
-	return references{versions: map[reconciler.ObjectRef]string{}, due: map[reconciler.ObjectRef]bool{}}
+func newReferences(core *reconciler.Reconciler, fetcher *fetcher, listed func(reconciler.ObjectRef) bool) *references {
+	return &references{
+		core: core, fetcher: fetcher, listed: listed,
+		read: map[reconciler.ObjectRef]bool{}, awaited: map[reconciler.ObjectRef]error{},
+	}
 }
 
-// follow takes note of what an Output reads, and reports whether that includes something new.
-func (r *references) follow(output reconciler.Output, core *reconciler.Reconciler, watched *changes) (grew bool) {
-	for ref, read := range output.ChangedReferences(r.followed) {
-		watched.setReferenced(ref, read)
-		if read {
-			r.due[ref], grew = true, true
+// follow starts to fetch what an Output newly reads, and reports whether there is any.
+func (r *references) follow(output reconciler.Output, watched *changes) (grew bool) {
+	unlisted := 0
+	for ref, wanted := range output.ChangedReferences(r.followed) {
+		watched.setReferenced(ref, wanted)
+		if !wanted {
+			r.forget(ref)
+			continue
+		}
+		// A reference is free text. One that no object could be named by would fail in the client, for ever.
+		ask := couldExist(ref)
+		if ask && !r.listed(ref) {
+			unlisted++
+			ask = unlisted <= maxUnlisted
+		}
+		if ask {
+			r.awaited[ref], grew = nil, true
+			r.fetcher.start(ref)
 		} else {
-			delete(r.due, ref)
-			delete(r.versions, ref)
-			core.Delete(emptyObject(ref))
+			r.read[ref] = true
 		}
 	}
 	r.followed = output
 	return grew
 }
 
-func (r *references) changed(ref reconciler.ObjectRef, version string) {
-	if fetched, known := r.versions[ref]; known && fetched != version {
-		r.due[ref] = true
+func (r *references) forget(ref reconciler.ObjectRef) {
+	r.fetcher.cancel(ref)
+	delete(r.read, ref)
+	delete(r.awaited, ref)
+	r.core.Delete(emptyObject(ref))
+}
+
+// supply gives the reconciler what has been fetched, and waits for the new references. Those that are forbidden, or
+// that fail for longer than the wait, it gives as empty objects that name the cause.
+func (r *references) supply(ctx context.Context, first bool) error {
+	wait := fetchWait
+	if first {
+		wait = firstFetchWait
+	}
+	timeout := time.NewTimer(wait)
+	defer timeout.Stop()
+	for {
+		before := len(r.awaited)
+		for ref, result := range r.fetcher.take() {
+			r.accept(ref, result)
+		}
+		if len(r.awaited) == 0 {
+			return nil
+		}
+		if first && len(r.awaited) < before {
+			timeout.Reset(wait)
+		}
+		select {
+		case <-r.fetcher.arrived:
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-timeout.C:
+			for ref, err := range r.awaited {
+				r.giveUp(ref, cmp.Or(err, errNoAnswer))
+			}
+		}
 	}
 }
 
-// complete reports whether every object has been fetched at least once.
-func (r *references) complete() bool {
-	for ref := range r.due {
-		if _, known := r.versions[ref]; !known {
-			return false
-		}
-	}
-	return true
-}
-
-// fetch gives the reconciler each object that is due. Those that fail stay due.
-func (r *references) fetch(ctx context.Context, reader client.Reader, core *reconciler.Reconciler) error {
-	if len(r.due) == 0 {
-		return nil
-	}
-	refs := slices.Collect(maps.Keys(r.due))
-	fetched := make([]*objectChange, len(refs))
-	var group errgroup.Group
-	group.SetLimit(fetchWorkers)
-	for i, ref := range refs {
-		group.Go(func() (err error) {
-			fetched[i], err = fetchOne(ctx, reader, ref)
-			return err
-		})
-	}
-	err := group.Wait()
-	for i, change := range fetched {
-		if change == nil {
-			continue
-		}
-		if change.deleted {
-			core.Delete(change.object)
+func (r *references) accept(ref reconciler.ObjectRef, result fetchResult) {
+	_, awaited := r.awaited[ref]
+	switch {
+	case result.err == nil:
+		r.read[ref] = true
+		delete(r.awaited, ref)
+		if result.object == nil {
+			r.core.Delete(emptyObject(ref))
 		} else {
-			core.Upsert(change.object)
+			r.core.Upsert(result.object)
 		}
-		r.versions[refs[i]] = change.object.GetResourceVersion()
-		delete(r.due, refs[i])
+	case r.read[ref]: // It keeps its last content.
+	case awaited && !apierrors.IsForbidden(result.err):
+		r.awaited[ref] = result.err
+	default:
+		r.giveUp(ref, result.err)
 	}
-	return err
 }
 
-func fetchOne(ctx context.Context, reader client.Reader, ref reconciler.ObjectRef) (*objectChange, error) {
-	// A reference is free text. One that no object could be named by would fail in the client, for ever.
-	if !couldExist(ref) {
-		return &objectChange{object: emptyObject(ref), deleted: true}, nil
-	}
-	object := emptyObject(ref)
-	switch err := reader.Get(ctx, client.ObjectKeyFromObject(object), object); {
-	case apierrors.IsNotFound(err):
-		return &objectChange{object: emptyObject(ref), deleted: true}, nil
-	case err != nil:
-		return nil, fmt.Errorf("fetch %s: %w", ref, err)
-	}
-	object.SetManagedFields(nil)
-	return &objectChange{object: object}, nil
+func (r *references) giveUp(ref reconciler.ObjectRef, cause error) {
+	delete(r.awaited, ref)
+	r.core.Upsert(kindOf(ref).Unfetched(ref.Namespace, ref.Name, cause))
 }
 
 func couldExist(ref reconciler.ObjectRef) bool {
 	return len(validation.IsDNS1123Label(ref.Namespace)) == 0 && len(validation.IsDNS1123Subdomain(ref.Name)) == 0
 }
 
-func emptyObject(ref reconciler.ObjectRef) client.Object {
-	kind := kinds.Secret
+func kindOf(ref reconciler.ObjectRef) *kinds.Kind {
 	if ref.Kind == kinds.ConfigMap.Name {
-		kind = kinds.ConfigMap
+		return kinds.ConfigMap
 	}
-	object := kind.New()
+	return kinds.Secret
+}
+
+func emptyObject(ref reconciler.ObjectRef) client.Object {
+	object := kindOf(ref).New()
 	object.SetNamespace(ref.Namespace)
 	object.SetName(ref.Name)
 	return object

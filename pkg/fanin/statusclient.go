@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
@@ -23,11 +24,30 @@ func (s statusClient) Cached(kind *kinds.Kind, namespace, name string) kinds.Obj
 }
 
 func (s statusClient) UpdateStatus(ctx context.Context, object kinds.Object, fieldManager string) (string, error) {
-	sent := object.DeepCopyObject().(client.Object)
+	sent, err := s.whole(object)
+	if err != nil {
+		return "", err
+	}
 	// The cache holds only some of the entries. With none, the API server keeps its own.
 	sent.SetManagedFields(nil)
-	err := s.member.GetClient().Status().Update(ctx, sent, client.FieldOwner(fieldManager))
+	err = s.member.GetClient().Status().Update(ctx, sent, client.FieldOwner(fieldManager))
 	return sent.GetResourceVersion(), err
+}
+
+// whole returns a copy of an object with its status, and with all else as it is stored.
+func (s statusClient) whole(object kinds.Object) (client.Object, error) {
+	original := kinds.Original(object)
+	if original == nil {
+		return object.DeepCopyObject().(client.Object), nil
+	}
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	if err != nil {
+		return nil, err
+	}
+	name := kinds.Of(object).GroupKind()
+	original.SetGroupVersionKind(name.WithVersion(s.member.Version(name)))
+	original.Object["status"] = content["status"]
+	return original, nil
 }
 
 func (s statusClient) Announce(ctx context.Context, object kinds.Object, notice reconciler.Notice) error {

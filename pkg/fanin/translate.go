@@ -2,35 +2,35 @@ package fanin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 )
 
-// translate brings c.output up to date. If a Secret that was never read cannot be fetched, the output stays as it is;
-// one that was read before keeps its last content.
+// translate brings c.output up to date.
 func (c *cluster) translate(ctx context.Context) error {
+	// A kind that has synced by now has all of its objects among the changes.
+	unread := c.unreadKinds()
 	c.feed(c.changes.take())
 	c.heldBack = true
 	for {
-		fetchErr := c.references.fetch(ctx, c.member.GetAPIReader(), c.core)
+		if err := c.references.supply(ctx, c.output.Load() == nil); err != nil {
+			return fmt.Errorf("fetch Secrets and ConfigMaps: %w", err)
+		}
 		output, err := c.core.Reconcile()
 		if err != nil {
-			return errors.Join(fetchErr, fmt.Errorf("translate: %w", err))
+			return fmt.Errorf("translate: %w", err)
 		}
-		grew := c.references.follow(output, c.core, c.changes)
+		grew := c.references.follow(output, c.changes)
 		if c.watchNodes(output) {
 			c.feed(c.changes.take())
 			grew = true
 		}
-		if grew && fetchErr == nil {
-			continue
-		}
-		if c.references.complete() {
+		if !grew {
+			c.unread = unread
 			c.adopt(output)
+			return nil
 		}
-		return fetchErr
 	}
 }
 
@@ -42,14 +42,20 @@ func (c *cluster) feed(changed batch) {
 			c.core.Upsert(change.object)
 		}
 	}
-	for ref, version := range changed.versions {
-		c.references.changed(ref, version)
+	for ref := range changed.references {
+		if c.changes.isReferenced(ref) {
+			c.references.fetcher.start(ref)
+		}
 	}
 	for key, message := range changed.faults {
 		c.feedFault(key, message)
 	}
 	for proxy := range changed.damaged {
-		c.proxies.of(proxy).published = nil
+		state := c.proxies.of(proxy)
+		state.published = nil
+		if state.write != nil {
+			state.write.damaged = true
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package fanin
 
 import (
+	"cmp"
+
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
@@ -25,12 +27,13 @@ func (c *cluster) watch() {
 	}
 }
 
+func (c *cluster) isListed(ref reconciler.ObjectRef) bool {
+	return c.member.Informer(kindOf(ref).GroupKind()).Get(ref.Namespace, ref.Name) != nil
+}
+
 func (c *cluster) noteMetadata(kind *kinds.Kind, old, current client.Object) {
-	object, version := old, ""
-	if current != nil {
-		object, version = current, current.GetResourceVersion()
-	}
-	c.changes.version(reconciler.ObjectRef{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName()}, version)
+	object := cmp.Or(current, old)
+	c.changes.reference(reconciler.ObjectRef{Kind: kind.Name, Namespace: object.GetNamespace(), Name: object.GetName()})
 	if secrets, ok := c.store.(*publish.Secrets); ok && kind == kinds.Secret {
 		if proxy, damaged := secrets.Observe(object, current == nil); damaged {
 			c.changes.damage(proxy)

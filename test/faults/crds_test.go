@@ -62,6 +62,20 @@ spec:
   validation: {hostname: secure.shop.svc.cluster.local, caCertificateRefs: [{group: "", kind: ConfigMap, name: ca}]}
 `
 
+// guardedGateway asks for client certificates as the oldest release does.
+const guardedGateway = `
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {namespace: infra, name: guarded}
+spec:
+  gatewayClassName: fleetgate
+  listeners:
+  - name: https
+    port: 443
+    protocol: HTTPS
+    tls: {certificateRefs: [{name: tls}], frontendValidation: {caCertificateRefs: [{group: "", kind: ConfigMap, name: absent}]}}
+`
+
 const listenerSet = `
 apiVersion: gateway.networking.k8s.io/v1
 kind: ListenerSet
@@ -82,7 +96,18 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	server := fleet.Serve(t, m.Flag())
 	m.Await(t, "Ingress shop/blog", scenario.IngressAddresses, scenario.IngressAddress)
 
-	expect.Must(t, m.InstallCRDs(oldestCRDs(t)...))
+	expect.Must(t, m.InstallCRDs(releasedCRDs(t, "v1.1.0", "gatewayclasses")...))
+	expect.Must(t, server.Stop())
+	t.Run("a class whose features are strings is accepted without them", func(t *testing.T) {
+		fleet.Serve(t, m.Flag(), "--mode=front-door") // Direct mode claims no features.
+		m.Apply(t, `{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: old}, spec: {controllerName: `+scenario.Controller+`}}`)
+		m.Await(t, "GatewayClass old", scenario.Reason("Accepted")+"{.status.supportedFeatures}", "Accepted")
+		m.Run(t, "delete", "gatewayclass", "old")
+	})
+
+	server = fleet.Serve(t, m.Flag())
+	m.AwaitIdle(t, server)
+	expect.Must(t, m.InstallCRDs(releasedCRDs(t, oldestRelease, "*")...))
 	certificate := scenario.NewCertificate(t)
 	m.Apply(t, scenario.Base, certificate.Secret(), scenario.Route("cart", "cart.example.com", "name: cart"), otherKinds,
 		scenario.Backend("shop", "secure", "10.1.0.2"),
@@ -112,6 +137,13 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 		}
 	}
 
+	t.Run("client validation on a listener is not dropped", func(t *testing.T) {
+		m.Apply(t, guardedGateway)
+		m.Await(t, "Gateway infra/guarded", `{.status.listeners[0].conditions[?(@.type=="Accepted")].reason}`, "NoValidCACertificate")
+		m.Await(t, "Gateway infra/guarded", "{.spec.listeners[0].tls.frontendValidation.caCertificateRefs[0].name}", "absent")
+		m.Run(t, "delete", "gateway", "--namespace=infra", "guarded")
+	})
+
 	expect.Must(t, m.InstallGatewayAPI(fleet.Experimental))
 	fleet.Eventually(t, func() error {
 		return m.Cluster.Apply(t.Context(), scenario.Join(listenerSet,
@@ -126,14 +158,14 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	m.Await(t, "BackendTLSPolicy shop/secure", "{.status.ancestors[*].controllerName}", "")
 }
 
-func oldestCRDs(t *testing.T) []*apiextensionsv1.CustomResourceDefinition {
-	download := fleet.Command(t.Context(), "go", "mod", "download", "-json", "sigs.k8s.io/gateway-api@"+oldestRelease)
+func releasedCRDs(t *testing.T, release, resources string) []*apiextensionsv1.CustomResourceDefinition {
+	download := fleet.Command(t.Context(), "go", "mod", "download", "-json", "sigs.k8s.io/gateway-api@"+release)
 	download.Dir = t.TempDir() // Outside the checkout, whose go.sum would gain a line.
 	result, err := fleet.Run(download)
 	expect.Must(t, err)
 	var module struct{ Dir string }
 	expect.Must(t, json.Unmarshal([]byte(result.Stdout), &module))
-	files, err := filepath.Glob(filepath.Join(module.Dir, "config", "crd", "experimental", "gateway.networking.k8s.io_*.yaml"))
+	files, err := filepath.Glob(filepath.Join(module.Dir, "config", "crd", "experimental", "gateway.networking.k8s.io_"+resources+".yaml"))
 	expect.Must(t, err)
 	options := envtest.CRDInstallOptions{Paths: files}
 	expect.Must(t, envtest.ReadCRDFiles(&options))

@@ -44,6 +44,7 @@ func TestFaultsLeaveWhatTranslateGives(t *testing.T) {
 		{"410 on watches", o.reject(http.StatusGone, true, reads("/endpointslices"))},
 		{"429 on everything", o.reject(http.StatusTooManyRequests, false, func(*http.Request) bool { return true })},
 		{"403 on a list", o.reject(http.StatusForbidden, true, reads("/httproutes"))},
+		{"403 on a list that all depend on", o.reject(http.StatusForbidden, true, reads("/services"))},
 		{"403 on publishing", o.forbidPublishing},
 		{"a certificate cannot be fetched", o.hideCertificate},
 		{"a new certificate cannot be fetched", o.hideNewCertificate},
@@ -167,20 +168,22 @@ func (o ordeal) hideCertificate(t *testing.T) {
 	o.heal()
 }
 
-// hideNewCertificate shows that the agents are told when a Secret that was never read holds the member back.
+// hideNewCertificate shows that a Secret which was never read holds nothing else back.
 func (o ordeal) hideNewCertificate(t *testing.T) {
 	o.Link.Reject(http.StatusInternalServerError, reads("/secrets/unread"))
-	o.Apply(t, `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: shop, name: unread},
+	o.Apply(t, `{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: unread}}`,
+		`{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: shop, name: unread},
   spec: {ingressClassName: fleetgate, tls: [{secretName: unread}], defaultBackend: {service: {name: cart, port: {number: 80}}}}}`)
-	o.awaitOutdated(t, "*")
+	o.awaitEvent(t, "unread", "cannot be fetched")
+	o.Apply(t, scenario.Endpoints("shop", "cart", "10.3.0.2"))
+	o.AwaitPublished(t, scenario.Ingresses, "10.3.0.2")
 	o.Run(t, "delete", "ingress", "unread", "--namespace=shop")
-	o.awaitOutdated(t, "")
 	o.heal()
 }
 
-func (o ordeal) awaitOutdated(t *testing.T, want string) {
+func (w *world) awaitOutdated(t *testing.T, want string) {
 	t.Helper()
-	o.Await(t, "Lease fleetgate-system/fleetgate", `{.metadata.annotations.fleetgate\.dev/outdated-v1}`, want)
+	w.Await(t, "Lease fleetgate-system/fleetgate", `{.metadata.annotations.fleetgate\.dev/outdated-v1}`, want)
 }
 
 func (o ordeal) hubAway(t *testing.T) {

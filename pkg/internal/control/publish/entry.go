@@ -23,6 +23,8 @@ type entry struct {
 	proxy   bundle.Proxy
 	head    string
 	turn    turn
+	// written counts the bytes that the latest update has stored.
+	written int
 
 	// trusted says that layout and inUse were right when we last read or wrote.
 	trusted   bool

@@ -45,6 +45,7 @@ func (e *entry) put(ctx context.Context, name string, part []byte) error {
 		return err
 	}
 	e.use(secret.ObjectMeta)
+	e.written += len(part)
 	if e.options.Wrote != nil {
 		e.options.Wrote(len(part))
 	}

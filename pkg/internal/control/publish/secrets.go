@@ -85,7 +85,9 @@ func (s *Secrets) publishOne(ctx context.Context, b *bundle.Bundle, placement re
 	if err := s.throttle.admit(&e.turn, update.Bytes()); err != nil {
 		return err
 	}
+	e.written = 0
 	if err := e.write(ctx, update); err != nil {
+		s.throttle.refund(update.Bytes(), e.written)
 		return fmt.Errorf("store the bundle of %s: %w", e.proxy, err)
 	}
 	return e.sweep(ctx)

@@ -64,3 +64,10 @@ func (t throttle) admit(place *turn, bytes int) error {
 	*place = turn{at: now.Add(wait), paid: bytes}
 	return &ThrottledError{RetryAfter: wait}
 }
+
+// refund gives back what a failed write was charged for and did not store, or its retries would use up the others' rate.
+func (t throttle) refund(bytes, written int) {
+	if unused := min(bytes, t.limiter.Burst()) - written; unused > 0 {
+		t.limiter.ReserveN(t.clock.Now(), -unused)
+	}
+}
