@@ -101,7 +101,8 @@ func TestGatewayAPIArrivesLateAndIsUpgraded(t *testing.T) {
 	t.Run("a class whose features are strings is accepted without them", func(t *testing.T) {
 		fleet.Serve(t, m.Flag(), "--mode=front-door") // Direct mode claims no features.
 		m.Apply(t, `{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: old}, spec: {controllerName: `+scenario.Controller+`}}`)
-		m.Await(t, "GatewayClass old", scenario.Reason("Accepted")+"{.status.supportedFeatures}", "Accepted")
+		// Await would make the test's client remember the group without the versions that come later.
+		m.Run(t, "wait", "gatewayclass/old", "--for=condition=Accepted", "--timeout=2m")
 		m.Run(t, "delete", "gatewayclass", "old")
 	})
 
