@@ -70,3 +70,17 @@ func (c *cluster) announceClassFaults(ctx context.Context) error {
 	}
 	return nil
 }
+
+// announceStale makes an Event on a Secret or ConfigMap that keeps its last content. No status shows that.
+func (c *cluster) announceStale(ref reconciler.ObjectRef, cause error) {
+	member, object := statusClient{c.member}, emptyObject(ref)
+	if listed := member.Cached(kindOf(ref), ref.Namespace, ref.Name); listed != nil {
+		object.SetUID(listed.GetUID())
+	}
+	notice := reconciler.Notice{Reason: "FetchFailed", Message: "Proxies keep its last content, because it cannot be fetched: " + cause.Error()}
+	c.references.fetcher.workers.add(ref.Namespace, func() {
+		ctx, cancel := context.WithTimeout(c.ctx, postTimeout)
+		defer cancel()
+		_ = member.Announce(ctx, object, notice) // The log has the cause too.
+	})
+}

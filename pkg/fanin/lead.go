@@ -122,7 +122,7 @@ func (r *ComponentReconciler) newCluster(ctx context.Context, member *registry.M
 	}
 	c.ctx, c.stop = context.WithCancel(ctx)
 	c.changes = newChanges(func() { c.wake(0) })
-	c.references = newReferences(c.core, newFetcher(c.ctx, member.GetAPIReader(), c.changes.wake), c.isListed)
+	c.references = c.newReferences()
 	c.store = c.newStore(r.options)
 	c.status = status.NewWriter(statusClient{member}, cmp.Or(r.options.Reconciler.ControllerName, reconciler.DefaultControllerName), c.metrics.status)
 	return c

@@ -32,6 +32,8 @@ type references struct {
 	fetcher *fetcher
 	// listed reports whether the watch of metadata has seen an object.
 	listed func(reconciler.ObjectRef) bool
+	// stale is told of an object whose change cannot be fetched.
+	stale func(reconciler.ObjectRef, error)
 
 	followed reconciler.Output
 	// read holds the objects that have been fetched, or found not to exist.
@@ -40,9 +42,9 @@ type references struct {
 	awaited map[reconciler.ObjectRef]error
 }
 
-func newReferences(core *reconciler.Reconciler, fetcher *fetcher, listed func(reconciler.ObjectRef) bool) *references {
+func (c *cluster) newReferences() *references {
 	return &references{
-		core: core, fetcher: fetcher, listed: listed,
+		core: c.core, fetcher: newFetcher(c.ctx, c.member.GetAPIReader(), c.changes.wake), listed: c.isListed, stale: c.announceStale,
 		read: map[reconciler.ObjectRef]bool{}, awaited: map[reconciler.ObjectRef]error{},
 	}
 }
@@ -123,7 +125,8 @@ func (r *references) accept(ref reconciler.ObjectRef, result fetchResult) {
 		} else {
 			r.core.Upsert(result.object)
 		}
-	case r.read[ref]: // It keeps its last content.
+	case r.read[ref]:
+		r.stale(ref, result.err)
 	case awaited && !apierrors.IsForbidden(result.err):
 		r.awaited[ref] = result.err
 	default:

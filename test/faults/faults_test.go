@@ -163,6 +163,7 @@ func (o ordeal) hideCertificate(t *testing.T) {
 	gate := scenario.NewGate(o.Link, reads("/secrets/tls"))
 	o.Apply(t, scenario.NewCertificate(t).Secret())
 	gate.AwaitRejections(t, 1)
+	o.awaitEvent(t, "tls", "keep its last content")
 	o.Apply(t, scenario.Endpoints("shop", "cart", "10.3.0.1"))
 	o.AwaitPublished(t, scenario.Edge, "10.3.0.1", old.Chain())
 	o.heal()
