@@ -13,8 +13,8 @@ func (w *workspaces) undecodableObjectsStayReadableAndDeletable(t *testing.T) {
 	  "spec": {"hostnames": ["huge.shop.test"], "rules": [{"filters": [{"type": "CORS", "cors": {"maxAge": 31536000000}}]}]}}`
 	w.editor.do(t, http.MethodPost, "east", shopRoutes, route).want(t, http.StatusCreated)
 
-	asStored := []string{`"maxAge":31536000000`, "!undecodable", "!(original)"}
-	w.editor.await(t, "all", allRoutes, http.StatusOK, asStored...)
+	asStored := []string{`"maxAge":31536000000`, `!"fleetgate.dev/undecodable"`, "!(original)"}
+	w.editor.await(t, "*", allRoutes, http.StatusOK, asStored...)
 	w.editor.get(t, "east", shopRoutes+"/huge").want(t, http.StatusOK, asStored...)
 	w.editor.kubectl(t, "all", "get httproutes -n shop", 0, `huge +east +\["huge.shop.test"\]`)
 
@@ -23,5 +23,5 @@ func (w *workspaces) undecodableObjectsStayReadableAndDeletable(t *testing.T) {
 	w.must(t, holdsAll(status.Stdout, `^east +\w+ +v\S+ +v\S+ +\d+ `))
 
 	w.editor.kubectl(t, "east", "delete httproute huge -n shop", 0, "deleted")
-	w.editor.await(t, "all", allRoutes, http.StatusOK, "!huge")
+	w.editor.await(t, "*", allRoutes, http.StatusOK, "!huge")
 }
