@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"bytes"
 	"crypto/ecdsa"
 	"crypto/rsa"
 	"crypto/tls"
@@ -8,6 +9,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -89,6 +91,9 @@ func parseKeyPair(chain, key []byte) (*record.Certificate, error) {
 	if len(chain) == 0 || len(key) == 0 {
 		return nil, errors.New("tls.crt and tls.key must both be set")
 	}
+	if err := checkBlocksWhole(corev1.TLSCertKey, chain); err != nil {
+		return nil, err
+	}
 	pair, err := tls.X509KeyPair(chain, key)
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "tls: "))
@@ -107,6 +112,22 @@ func parseKeyPair(chain, key []byte) (*record.Certificate, error) {
 	return &record.Certificate{Chain: encodedChain, Key: encodePEM("PRIVATE KEY", encodedKey)}, nil
 }
 
+// checkBlocksWhole finds the PEM blocks that Go would skip in silence, which would leave a chain a certificate short.
+func checkBlocksWhole(name string, text []byte) error {
+	begin := []byte("-----BEGIN ")
+	if bytes.Contains(text, append([]byte("\ufeff"), begin...)) {
+		return fmt.Errorf("%s has a byte order mark before a PEM block; save it as ASCII", name)
+	}
+	number := 0
+	for piece := range bytes.SplitSeq(append([]byte("\n"), text...), append([]byte("\n"), begin...)) {
+		if block, _ := pem.Decode(slices.Concat(begin, piece, []byte("\n"))); block == nil && number > 0 {
+			return fmt.Errorf("PEM block %d of %s is cut off or damaged", number, name)
+		}
+		number++
+	}
+	return nil
+}
+
 // checkKeySize refuses the keys that Go loads and dwara's TLS library does not: one would close the whole port.
 func checkKeySize(pair tls.Certificate) error {
 	switch key := pair.PrivateKey.(type) {
@@ -123,6 +144,9 @@ func checkKeySize(pair tls.Certificate) error {
 }
 
 func parseAuthority(text []byte) (*record.Certificate, error) {
+	if err := checkBlocksWhole(authorityKey, text); err != nil {
+		return nil, err
+	}
 	var certificates [][]byte
 	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
 		if block.Type == "CERTIFICATE" {
