@@ -27,7 +27,7 @@ type Options struct {
 	FrontDoor bool
 	// Builtin gives the built-in engine to the proxies that have no Dataplane. It wins over FrontDoor.
 	Builtin bool
-	// ServiceDNS resolves a Service to its cluster DNS name, for input that has no EndpointSlices.
+	// ServiceDNS resolves a Service that has no EndpointSlice to its cluster DNS name, for input that is not a cluster's.
 	ServiceDNS bool
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
@@ -56,12 +57,31 @@ func Run(inputs []Input, options reconciler.Options) ([]Cluster, error) {
 
 func reconcile(objects []kinds.Object, options reconciler.Options) (reconciler.Output, error) {
 	// Pods have no addresses in a Git repository.
-	options.ServiceDNS = !slices.ContainsFunc(objects, is[*discoveryv1.EndpointSlice])
+	options.ServiceDNS = true
 	core := reconciler.New(options)
-	for _, object := range objects {
+	for _, object := range slices.Concat(objects, emptySlices(objects)) {
 		core.Upsert(object)
 	}
 	return core.Reconcile()
+}
+
+// emptySlices keeps Services without a selector from resolving by name, in an input that has EndpointSlices. Their slices
+// are written by hand, so they would be in the input too. A cluster would make those of the other Services.
+func emptySlices(objects []kinds.Object) []kinds.Object {
+	if !slices.ContainsFunc(objects, is[*discoveryv1.EndpointSlice]) {
+		return nil
+	}
+	var empty []kinds.Object
+	for _, object := range objects {
+		if service, isService := object.(*corev1.Service); isService && len(service.Spec.Selector) == 0 {
+			slice := &discoveryv1.EndpointSlice{AddressType: discoveryv1.AddressTypeIPv4}
+			// No slice of the input can have a name with a colon.
+			slice.Namespace, slice.Name = service.Namespace, service.Name+":empty"
+			slice.Labels = map[string]string{discoveryv1.LabelServiceName: service.Name}
+			empty = append(empty, slice)
+		}
+	}
+	return empty
 }
 
 func is[T kinds.Object](object kinds.Object) bool {

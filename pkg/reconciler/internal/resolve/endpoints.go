@@ -14,7 +14,8 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
-// Endpoints returns the record of a key that Backend gave. With byName, it holds the Service's DNS name, not its pods.
+// Endpoints returns the record of a key that Backend gave. With byName, a Service that has no EndpointSlice resolves to
+// its DNS name.
 func (r Resolver) Endpoints(of record.ServicePort, byName bool) *record.Record {
 	key, protocol := Key{Namespace: of.Namespace, Name: of.Service}, corev1.Protocol(strings.ToUpper(of.Protocol))
 	service := r.Service(key)
@@ -24,10 +25,10 @@ func (r Resolver) Endpoints(of record.ServicePort, byName bool) *record.Record {
 	if ip, err := netip.ParseAddr(service.Spec.ClusterIP); err == nil {
 		endpoints.ClusterIP = &record.Address{Host: ip.String(), Port: port.Port}
 	}
-	if byName {
+	if found := r.EndpointSlices(key); byName && len(found) == 0 {
 		endpoints.Addresses = []record.Address{{Host: DNSName(key), Port: dialPort(service, port)}}
 	} else {
-		endpoints.Addresses = podAddresses(service, r.EndpointSlices(key), port.Name, protocol)
+		endpoints.Addresses = podAddresses(service, found, port.Name, protocol)
 	}
 	return &record.Record{Endpoints: endpoints}
 }
