@@ -1,6 +1,7 @@
 // Package manifest reads Kubernetes objects from files as kubectl would, and validates and defaults them as an API
 // server would, so that no cluster is needed.
 //
+// Large objects of kinds that are skipped are cut out of the text first (large.go).
 // A file becomes documents (yaml.go, json.go), a document becomes plain values (value.go), lists are unwrapped
 // (reader.go), and each object is admitted by its kind: by its CRD's schema and CEL rules (custom.go), or by the
 // rules written here for the built-in kinds. Documents are kept as trees until then, so that a fault can be given

@@ -50,6 +50,8 @@ func TestFaultsNameTheirLineObjectAndCause(t *testing.T) {
 		"no kind":                {"# values\nreplicas: 2\n", "2: not a Kubernetes object"},
 		"no mapping":             {"- a\n", "1: not a Kubernetes object"},
 		"syntax":                 {route + "\tx: 1\n", "invalid YAML"},
+		"tab":                    {edit("  name: cart", "\tname: cart"), "line 4 is indented with a tab"},
+		"no-break space":         {edit("apiVersion: ", "apiVersion:\u00a0"), "line 1 has a no-break space"},
 		"template":               {edit("name: cart", "name: {{ .Release.Name }}"), "4: a key must be a string; if this is a template, render it first"},
 		"Latin-1":                {route + "# caf\xe9\n", "12: not text in UTF-8"},
 		"infinity":               {edit("80", ".inf"), "11: .inf is not a number"},

@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"regexp"
@@ -23,6 +24,7 @@ func documents(data []byte) iter.Seq2[*yaml.Node, error] {
 			yield(nil, err)
 			return
 		}
+		text = dropLargeSkipped(text)
 		next := yamlDocuments(text)
 		if isJSON(text) {
 			next = jsonDocuments(text)
@@ -41,6 +43,8 @@ func decodeText(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Files that were joined with cat each bring their byte order mark.
+	text = bytes.ReplaceAll(text, []byte("\n\ufeff"), []byte("\n"))
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
@@ -59,7 +63,7 @@ func yamlDocuments(text []byte) func() (*yaml.Node, error) {
 	return func() (*yaml.Node, error) {
 		var document yaml.Node
 		if err := decoder.Decode(&document); err != nil {
-			return nil, syntaxError(err)
+			return nil, syntaxError(err, text)
 		}
 		return document.Content[0], nil
 	}
@@ -68,7 +72,7 @@ func yamlDocuments(text []byte) func() (*yaml.Node, error) {
 // The parser gives the line only as part of its message.
 var yamlMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 
-func syntaxError(err error) error {
+func syntaxError(err error, text []byte) error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return err
@@ -81,5 +85,22 @@ func syntaxError(err error) error {
 	if strings.HasPrefix(parts[2], "exceeded max depth") {
 		return tooDeep(line)
 	}
-	return errorAt(line, "invalid YAML: %s", parts[2])
+	return errorAt(line, "invalid YAML: %s%s", parts[2], invisibleCause(text, line))
+}
+
+// invisibleCause names a character that looks like a space, at a syntax error or on the line before it.
+func invisibleCause(text []byte, errorLine int) string {
+	number := 0
+	for line := range bytes.Lines(text) {
+		switch number++; {
+		case number < errorLine-1:
+		case number > errorLine:
+			return ""
+		case bytes.ContainsRune(line, '\u00a0'):
+			return fmt.Sprintf("; line %d has a no-break space (U+00A0), so type a plain one", number)
+		case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
+			return fmt.Sprintf("; line %d is indented with a tab, so use spaces", number)
+		}
+	}
+	return ""
 }
