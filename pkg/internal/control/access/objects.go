@@ -56,7 +56,7 @@ func rulesByExport(resources []exports.Resource, role v1alpha1.Role) (namespaced
 		add := func(name string, verbs []string) {
 			if len(verbs) > 0 {
 				into[resource.Export] = append(into[resource.Export],
-					rbacv1.PolicyRule{APIGroups: []string{resource.Group}, Resources: []string{name}, Verbs: withImplied(verbs)})
+					rbacv1.PolicyRule{APIGroups: []string{resource.Group}, Resources: []string{name}, Verbs: memberVerbs(verbs)})
 			}
 		}
 		add(resource.Resource, resource.VerbsFor(role))
@@ -67,12 +67,12 @@ func rulesByExport(resources []exports.Resource, role v1alpha1.Role) (namespaced
 	return namespaced, clusterWide
 }
 
-// withImplied adds what the workspace needs on the way: it reads an object to check its scope before any write, and
-// deletes a collection one object at a time.
-func withImplied(verbs []string) []string {
+// memberVerbs returns the verbs that the workspace uses in a member to serve these. It reads an object to check its scope
+// before any write, and deletes a collection one object at a time.
+func memberVerbs(verbs []string) []string {
 	all := sets.New(verbs...).Insert("get")
 	if all.Has("deletecollection") {
-		all.Insert("delete")
+		all.Delete("deletecollection").Insert("delete")
 	}
 	return sets.List(all)
 }

@@ -33,7 +33,7 @@ func (r exportStatus) Reconcile(ctx context.Context, export *v1alpha1.APIExport)
 	_, problems := exports.NewCatalog(nil, schemas.Items).Resources(export)
 	before, status := export.DeepCopy(), &export.Status
 	status.ObservedGeneration, status.IdentityHash = export.Generation, exports.IdentityHash(export)
-	putConditions(&status.Conditions, export.Generation, fromProblems(v1alpha1.ConditionReady, problems, "Every resource can be served"))
+	putConditions(&status.Conditions, export.Generation, fromProblems(v1alpha1.ConditionReady, problems, "Every resource is valid; a Tenant's status says if a member lacks a right or a CRD"))
 	return reconcile.Result{}, saveStatus(ctx, r.hub, before, export)
 }
 

@@ -14,7 +14,9 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/scope"
+	"fleetgate.dev/fleetgate/pkg/workspace/internal/upstream"
 	"fleetgate.dev/fleetgate/pkg/workspace/internal/wire"
 )
 
@@ -85,7 +87,10 @@ func (r *request) refusal(spec authorizationv1.SelfSubjectAccessReviewSpec) stri
 	}
 	for resource, api := range r.view.APIs {
 		if resource.Group == asked.Group && resource.Resource == asked.Resource && slices.Contains([]string{"", "*", resource.Version}, asked.Version) {
-			return r.refusalOf(api, asked.Verb, asked.Subresource, asked.Namespace)
+			if refusal := r.refusalOf(api, asked.Verb, asked.Subresource, asked.Namespace); refusal != "" {
+				return refusal
+			}
+			return r.membersRefusal(api, *asked)
 		}
 	}
 	return fmt.Sprintf("the resource is not exported to tenant %s", r.tenant)
@@ -108,6 +113,34 @@ func (r *request) refusalOf(api *scope.API, verb, subresource, namespace string)
 		return fmt.Sprintf("namespace %q is not among those of tenant %s", namespace, r.tenant)
 	case !scope.IsRead(verb) && r.cluster == allClusters:
 		return "writes need the context of one cluster"
+	case !scope.IsRead(verb):
+		if err := r.checkNotSuspended(); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+// membersRefusal asks the member about a write, since it may lack the Role that the exports call for.
+func (r *request) membersRefusal(api *scope.API, asked authorizationv1.ResourceAttributes) string {
+	if scope.IsRead(asked.Verb) {
+		return ""
+	}
+	member := r.state.Member(r.cluster)
+	if member == nil {
+		return upstream.Unavailable(r.cluster).Error()
+	}
+	request := authorizationv1.ResourceAttributes{
+		Verb: asked.Verb, Group: api.Resource.Group, Resource: api.Resource.Resource, Subresource: asked.Subresource, Namespace: asked.Namespace,
+	}
+	if request.Verb == "deletecollection" {
+		request.Verb = "delete"
+	}
+	switch allowed, err := upstream.Allows(r.ctx, member, tenancy.MemberAccountUser(r.tenant, r.role), request); {
+	case err != nil:
+		return err.Error()
+	case !allowed:
+		return fmt.Sprintf("cluster %s has not granted it; the status of Tenant %s says why", r.cluster, r.tenant)
 	default:
 		return ""
 	}

@@ -34,6 +34,9 @@ type writer struct {
 }
 
 func (r *request) write() error {
+	if err := r.checkNotSuspended(); err != nil {
+		return apierrors.NewForbidden(r.groupResource(), r.name, err)
+	}
 	client, err := r.client(r.cluster)
 	if err != nil {
 		return err
