@@ -43,7 +43,8 @@ type MemberClusterSpec struct {
 	// +optional
 	Local bool `json:"local,omitempty"`
 
-	// Suspend stops all writes to the member. It is still read.
+	// Suspend stops all writes to the member, those of tenants' workspaces included. It is still read, and its token
+	// is still renewed.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 }
@@ -75,6 +76,10 @@ type MemberClusterStatus struct {
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Server is the address in the member's kubeconfig that the conditions describe.
+	// +optional
+	Server string `json:"server,omitempty"`
 
 	// ClusterID is the UID of the member's kube-system namespace. No two members may have the same.
 	// +optional

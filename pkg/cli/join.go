@@ -22,6 +22,7 @@ type joinOptions struct {
 	server        string
 	labels        []string
 	tokenDuration time.Duration
+	wait          time.Duration
 	print         string
 }
 
@@ -33,7 +34,10 @@ func newJoinCommand() *cobra.Command {
 		Long: `Make a ServiceAccount in the member, store a token of it on the hub, and create the MemberCluster.
 
 Your own credential is used once and never stored. The hub's CRDs are installed if they are missing. Running join again
-is safe: it finishes an interrupted run, brings the roles up to date and stores a new token.`,
+is safe: it finishes an interrupted run, brings the roles up to date and stores a new token. It keeps the --server and
+--token-duration of an earlier run.
+
+If serve is running, join waits for it to reach the member, and exits 1 if it cannot.`,
 		Example: `  # Join a cluster to the hub of the current context.
   fleetgate join east --member-kubeconfig east.kubeconfig --label env=prod
 
@@ -48,9 +52,10 @@ is safe: it finishes an interrupted run, brings the roles up to date and stores 
 	flags := command.Flags()
 	options.hub.register(flags)
 	options.member.register(flags, "Path to a kubeconfig of the member's admin")
-	flags.StringVar(&options.server, "server", "", "The member's `URL` as the hub sees it (default: the one in its kubeconfig)")
+	flags.StringVar(&options.server, "server", "", "The member's `URL` as the hub sees it (default: that of an earlier --server, or the one in its kubeconfig)")
 	flags.StringArrayVar(&options.labels, "label", nil, "A label for the MemberCluster, as `KEY=VALUE`; may be repeated")
 	flags.DurationVar(&options.tokenDuration, "token-duration", membership.DefaultTokenDuration, "Life of each token; serve renews it after a third of that")
+	flags.DurationVar(&options.wait, "wait", 30*time.Second, "How long to wait for a running serve to reach the member; 0 does not wait")
 	flags.StringVar(&options.print, "print", "", "Print the manifests for the `member`, the hub or all, instead of applying them")
 	flags.Lookup("print").NoOptDefVal = "all"
 	return command
@@ -67,7 +72,10 @@ func (o *joinOptions) run(command *cobra.Command, name string) error {
 	if o.tokenDuration < shortestToken {
 		return fmt.Errorf("--token-duration %s: an API server grants no less than %s", o.tokenDuration, shortestToken)
 	}
-	join := membership.Join{Name: name, Server: o.server, Labels: labels, TokenDuration: o.tokenDuration, Progress: command.ErrOrStderr()}
+	join := membership.Join{Name: name, Server: o.server, Labels: labels, Wait: o.wait, Progress: command.ErrOrStderr()}
+	if command.Flags().Changed("token-duration") {
+		join.TokenDuration = o.tokenDuration
+	}
 	if join.Member, err = o.member.restConfig(); err != nil {
 		return err
 	}

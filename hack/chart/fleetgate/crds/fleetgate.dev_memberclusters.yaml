@@ -99,7 +99,9 @@ spec:
                   reached with the credential that serve has for the hub.
                 type: boolean
               suspend:
-                description: Suspend stops all writes to the member. It is still read.
+                description: |-
+                  Suspend stops all writes to the member, those of tenants' workspaces included. It is still read, and its token
+                  is still renewed.
                 type: boolean
             type: object
             x-kubernetes-validations:
@@ -201,6 +203,10 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              server:
+                description: Server is the address in the member's kubeconfig that
+                  the conditions describe.
+                type: string
             type: object
         required:
         - spec

@@ -17,12 +17,10 @@ import (
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
 	"fleetgate.dev/fleetgate/pkg/internal/control/hubfeed"
+	"fleetgate.dev/fleetgate/pkg/internal/control/membership"
 	"fleetgate.dev/fleetgate/pkg/internal/control/ownership"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
-
-// leaseName differs from that of a member's Lease, since a hub can be its own member.
-const leaseName = "fleetgate-hub"
 
 // Base is what the hub's controllers share. Those that act for the whole fleet run on one replica at a time, under
 // one Lease on the hub. Losing that Lease stops only them, which is why the manager's own leader election is off.
@@ -41,7 +39,7 @@ type Base struct {
 
 // NewBase adds the campaign for the hub-wide Lease to the hub's manager.
 func NewBase(mgr manager.Manager, members *registry.Registry, owner *ownership.Owner, replicas *ownership.Replicas) (*Base, error) {
-	lease, err := ownership.NewLease(mgr, ownership.LeaseOptions{Name: leaseName, Identity: owner.Identity(), Replicas: replicas})
+	lease, err := ownership.NewLease(mgr, ownership.LeaseOptions{Name: membership.HubLeaseName, Identity: owner.Identity(), Replicas: replicas})
 	if err != nil {
 		return nil, err
 	}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"slices"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
@@ -28,6 +30,9 @@ import (
 // recountInterval, with jitter, is how often object counts are refreshed and a token's age is checked.
 const recountInterval = 15 * time.Second
 
+// conflictDelay is the wait for the cache to catch up, after a write that conflicts.
+const conflictDelay = 200 * time.Millisecond
+
 // MemberOptions configures the MemberCluster controller.
 type MemberOptions struct {
 	// AllowedCommands are those that a kubeconfig on the hub may run.
@@ -45,6 +50,7 @@ type memberClusters struct {
 	shares  *shares
 
 	digests  sync.Map // by member: the SHA-256 of the kubeconfig that the registry has
+	servers  sync.Map // by member: the address in that kubeconfig
 	renewals sync.Map // by member: a renewal that is under way
 }
 
@@ -99,7 +105,11 @@ func (c *memberClusters) Reconcile(ctx context.Context, request reconcile.Reques
 	if secret != nil && membership.RenewalDue(secret, time.Now()) {
 		c.renew(member, secret)
 	}
-	if err := c.writeStatus(ctx, member, fault); err != nil {
+	switch err := c.writeStatus(ctx, member, fault); {
+	case apierrors.IsConflict(err):
+		// The cache is behind. The event that it is waiting for may not pass this controller's predicate.
+		return reconcile.Result{RequeueAfter: conflictDelay}, nil
+	case err != nil:
 		return reconcile.Result{}, err
 	}
 	return reconcile.Result{RequeueAfter: wait.Jitter(recountInterval, 1)}, nil
@@ -118,6 +128,7 @@ func (c *memberClusters) connect(ctx context.Context, member *v1alpha1.MemberClu
 		return c.connectBySecret(ctx, member)
 	}
 	if known, _ := c.digests.Swap(member.Name, hubItself{}); known != (hubItself{}) {
+		c.servers.Delete(member.Name)
 		c.Registry.Set(member.Name, c.Manager.GetConfig())
 	}
 	return nil, nil
@@ -153,8 +164,19 @@ func (c *memberClusters) connectBySecret(ctx context.Context, member *v1alpha1.M
 		return nil, fault("InvalidKubeconfig", err)
 	}
 	c.digests.Store(member.Name, digest)
+	c.servers.Store(member.Name, withoutUser(config.Host))
 	c.Registry.Set(member.Name, config)
 	return secret, nil
+}
+
+// withoutUser keeps a password in an address out of status.
+func withoutUser(server string) string {
+	address, err := url.Parse(server)
+	if err != nil || address.User == nil {
+		return server
+	}
+	address.User = nil
+	return address.String()
 }
 
 func (c *memberClusters) disconnect(name string) {
@@ -162,6 +184,7 @@ func (c *memberClusters) disconnect(name string) {
 		return
 	}
 	c.digests.Delete(name)
+	c.servers.Delete(name)
 	c.Registry.Remove(name)
 	c.Owner.Forget(name)
 }

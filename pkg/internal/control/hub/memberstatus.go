@@ -31,6 +31,8 @@ func (c *memberClusters) writeStatus(ctx context.Context, member *v1alpha1.Membe
 		return nil
 	}
 	describeMember(member, seen)
+	server, _ := c.servers.Load(member.Name)
+	member.Status.Server, _ = server.(string)
 	if publishing, known := c.publishing(member, seen); known {
 		setMemberCondition(member, v1alpha1.ConditionPublishing, publishing)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
+	"fleetgate.dev/fleetgate/pkg/internal/control/membership"
 	"fleetgate.dev/fleetgate/pkg/internal/control/ownership"
 )
 
@@ -72,17 +73,24 @@ func (s *shares) Start(ctx context.Context) error {
 	}
 }
 
-// reserve gives each cluster to the member whose status has its ID or, if two have, to the older.
+// reserve gives each cluster to the member whose status has its ID or, if two have, to the older. A restore drops status,
+// so failing that it goes to the member that join made for it.
 func (s *shares) reserve(members []v1alpha1.MemberCluster) {
 	slices.SortFunc(members, func(a, b v1alpha1.MemberCluster) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
 	reserved, taken := map[string]string{}, map[string]bool{"": true}
-	for i := range members {
-		if id := members[i].Status.ClusterID; !taken[id] {
-			reserved[members[i].Name], taken[id] = id, true
-			s.base.Registry.Reserve(members[i].Name, id)
+	claim := func(name, id string) {
+		if !taken[id] {
+			reserved[name], taken[id] = id, true
+			s.base.Registry.Reserve(name, id)
 		}
+	}
+	for i := range members {
+		claim(members[i].Name, members[i].Status.ClusterID)
+	}
+	for i := range members {
+		claim(members[i].Name, membership.KnownID(&members[i]))
 	}
 	for name := range s.reserved {
 		if reserved[name] == "" {

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -100,8 +102,11 @@ func (f *Follower) follow(ctx context.Context) error {
 	for ctx.Err() == nil {
 		pause := repairInterval
 		if err := f.mirror(ctx, objects); err != nil && ctx.Err() == nil {
-			f.log.Error(err, "Cannot bring the inventory's members up to date; retrying")
 			pause = retryInterval
+			// A conflict only means that the cache is behind.
+			if utilerrors.FilterOut(err, apierrors.IsConflict) != nil {
+				f.log.Error(err, "Cannot bring the inventory's members up to date; retrying")
+			}
 		}
 		changed.Wait(ctx, pause)
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -59,7 +60,7 @@ func (f *Follower) mirror(ctx context.Context, reader client.Reader) error {
 		}
 	}
 	f.reported = reported
-	return errors.Join(append(errs, f.prune(ctx, wanted))...)
+	return utilerrors.NewAggregate(append(errs, f.prune(ctx, wanted)))
 }
 
 func (f *Follower) oldestFirst(ctx context.Context, reader client.Reader) ([]client.Object, error) {

@@ -46,11 +46,9 @@ func newAccess() *access {
 	}
 }
 
-// objects returns them in an order in which their own account can delete them. It can outlast itself by a few seconds,
-// for which an API server remembers a token, but not its binding. So the base role may be left, and Join makes the
-// garbage collector take that.
+// objects returns them in the order in which Leave deletes them.
 func (a *access) objects() []client.Object {
-	return []client.Object{a.extensionsGrant, a.extensions, a.systemGrant, a.system, a.account, a.baseGrant, a.base}
+	return []client.Object{a.extensionsGrant, a.extensions, a.baseGrant, a.base, a.account, a.systemGrant, a.system}
 }
 
 func systemNamespace() *corev1.Namespace {

@@ -32,10 +32,12 @@ func (l *Leave) cleanMember(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if l.resumes() {
+		return l.revoke(ctx, member)
+	}
 	id, err := clusterID(ctx, member)
-	if apierrors.IsUnauthorized(err) && l.Member == nil && !l.Purge {
-		fmt.Fprintln(l.Progress, "member: it no longer accepts the stored credential; to clean what may be left, run this again with --member-kubeconfig")
-		return nil
+	if lockedOut(err) && l.Member == nil {
+		return fmt.Errorf("it no longer accepts the stored credential: %w", err)
 	}
 	if err != nil {
 		return err
@@ -114,36 +116,4 @@ func awaitRelease(ctx context.Context, member client.Reader, lease *coordination
 		return ptr.Deref(current.Spec.HolderIdentity, "") == "", nil
 	})
 	return err == nil || lease.ResourceVersion == first
-}
-
-// revoke deletes what Join made in the member.
-func (l *Leave) revoke(ctx context.Context, member client.Client) error {
-	a := newAccess()
-	var doomed []client.Object
-	for _, object := range a.objects() {
-		existing := metadataOf(object)
-		if err := member.Get(ctx, client.ObjectKeyFromObject(object), existing); client.IgnoreNotFound(err) != nil {
-			return err
-		}
-		if existing.Labels[accessLabel] != "" {
-			doomed = append(doomed, object)
-		}
-	}
-	// Once the account is gone there is no second run with its credential, so Ctrl-C must not stop these few requests.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
-	defer cancel()
-	for _, object := range doomed {
-		err := client.IgnoreNotFound(member.Delete(ctx, object))
-		lockedOut := l.Member == nil && (object == a.baseGrant || object == a.base) && (apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err))
-		switch {
-		case lockedOut && object == a.base:
-			fmt.Fprintf(l.Progress, "member: the %s goes with its binding, by garbage collection\n", describe(object))
-		case lockedOut:
-			fmt.Fprintf(l.Progress, "member: left behind, bound to no account: %s\n", describe(object))
-		case err != nil:
-			return fmt.Errorf("delete %s: %w", describe(object), err)
-		}
-	}
-	fmt.Fprintf(l.Progress, "member: deleted the %s, which revokes its tokens\n", describe(a.account))
-	return nil
 }

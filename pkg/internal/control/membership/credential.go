@@ -56,24 +56,30 @@ func Renew(ctx context.Context, member client.Client, secret *corev1.Secret) err
 	if err != nil || kubeconfig.Contexts[kubeconfig.CurrentContext] == nil {
 		return fmt.Errorf("the key %s does not hold the kubeconfig that join wrote", KubeconfigKey)
 	}
-	duration, err := time.ParseDuration(secret.Annotations[tokenDurationAnnotation])
-	if err != nil {
-		duration = DefaultTokenDuration
-	}
-	return issue(ctx, member, kubeconfig, duration, secret)
+	_, err = issue(ctx, member, kubeconfig, storedDuration(secret), secret)
+	return err
 }
 
-// issue gets a token for the kubeconfig's current user, and puts the kubeconfig into the Secret.
-func issue(ctx context.Context, member client.Client, kubeconfig *clientcmdapi.Config, duration time.Duration, secret *corev1.Secret) error {
+// storedDuration returns the life that a Secret's tokens are asked for.
+func storedDuration(secret *corev1.Secret) time.Duration {
+	duration, err := time.ParseDuration(secret.Annotations[tokenDurationAnnotation])
+	if err != nil {
+		return DefaultTokenDuration
+	}
+	return duration
+}
+
+// issue gets a token for the kubeconfig's current user, and puts the kubeconfig into the Secret. It returns the token's life.
+func issue(ctx context.Context, member client.Client, kubeconfig *clientcmdapi.Config, duration time.Duration, secret *corev1.Secret) (time.Duration, error) {
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.SystemNamespace, Name: kinds.MemberServiceAccount}}
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(duration.Seconds()))}}
 	if err := member.SubResource("token").Create(ctx, account, request); err != nil {
-		return fmt.Errorf("get a token for the ServiceAccount %s: %w", client.ObjectKeyFromObject(account), err)
+		return 0, fmt.Errorf("get a token for the ServiceAccount %s: %w", client.ObjectKeyFromObject(account), err)
 	}
 	kubeconfig.AuthInfos[kubeconfig.Contexts[kubeconfig.CurrentContext].AuthInfo] = &clientcmdapi.AuthInfo{Token: request.Status.Token}
 	data, err := clientcmd.Write(*kubeconfig)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	secret.Data[KubeconfigKey] = data
 
@@ -81,5 +87,5 @@ func issue(ctx context.Context, member client.Client, kubeconfig *clientcmdapi.C
 	granted := max(time.Until(request.Status.ExpirationTimestamp.Time), 10*time.Minute)
 	metav1.SetMetaDataAnnotation(&secret.ObjectMeta, renewAfterAnnotation, time.Now().Add(granted/3).UTC().Format(time.RFC3339))
 	metav1.SetMetaDataAnnotation(&secret.ObjectMeta, tokenDurationAnnotation, duration.String())
-	return nil
+	return granted, nil
 }

@@ -13,6 +13,11 @@ const (
 	accessLabel = "fleetgate.dev/access"
 	// clusterIDAnnotation lets Join and Leave recognise a cluster that serve has not yet seen.
 	clusterIDAnnotation = "fleetgate.dev/cluster-id"
+	// defaultServerAnnotation, on the hub's Secret, holds the address if Join took it from the caller's kubeconfig. It is
+	// empty if the address was given.
+	defaultServerAnnotation = "fleetgate.dev/default-server"
+	// leavingAnnotation, on the hub's Secret, says that Leave has only the access left to revoke.
+	leavingAnnotation = "fleetgate.dev/leaving"
 
 	fieldManager = "fleetgate-join"
 )

@@ -1,7 +1,6 @@
 package membership
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,16 +22,21 @@ type Join struct {
 	Name string
 	// Hub and Member are the caller's own credentials. Neither is stored.
 	Hub, Member *rest.Config
-	// Server, if set, is the member's address as the hub sees it.
+	// Server, if set, is the member's address as the hub sees it. A later Join without one keeps it.
 	Server string
 	// Labels are added to those that the MemberCluster has.
-	Labels        map[string]string
+	Labels map[string]string
+	// TokenDuration, if zero, is that of the last Join or else DefaultTokenDuration.
 	TokenDuration time.Duration
+	// Wait bounds the wait for serve, if that runs, to reach the member.
+	Wait time.Duration
 	// Progress gets a line for each step.
 	Progress io.Writer
 
 	hub, member client.Client
 	clusterID   string
+	// stored is the Secret of this cluster's last Join, or an empty one.
+	stored *corev1.Secret
 }
 
 // Run checks first, so that a refused join changes nothing, and makes the MemberCluster last, when all that it needs exists.
@@ -57,6 +61,8 @@ func (j *Join) Run(ctx context.Context) (err error) {
 	if err := j.checkMember(ctx); err != nil {
 		return err
 	}
+	address := kubeconfig.Clusters[j.Name]
+	secret.Annotations[defaultServerAnnotation] = j.keepAddress(address)
 
 	if err := j.prepareHub(ctx); err != nil {
 		return fmt.Errorf("hub: %w", err)
@@ -64,13 +70,19 @@ func (j *Join) Run(ctx context.Context) (err error) {
 	if err := j.grantAccess(ctx); err != nil {
 		return fmt.Errorf("member: %w", err)
 	}
-	if err := issue(ctx, j.member, kubeconfig, cmp.Or(j.TokenDuration, DefaultTokenDuration), secret); err != nil {
+	granted, err := issue(ctx, j.member, kubeconfig, j.tokenDuration(), secret)
+	if err != nil {
 		return fmt.Errorf("member: %w", err)
+	}
+	// Two minutes leave room for clocks that differ.
+	if granted < j.tokenDuration()-2*time.Minute {
+		fmt.Fprintf(j.Progress, "warning: the member grants tokens for %s, not %s; serve renews them, but if it is away for %s you may have to run join again\n",
+			granted.Round(time.Minute), j.tokenDuration(), (granted * 2 / 3).Round(time.Minute))
 	}
 	if err := j.register(ctx, secret); err != nil {
 		return fmt.Errorf("hub: %w", err)
 	}
-	return nil
+	return j.confirm(ctx, address.Server)
 }
 
 // checkHub refuses a join that would take what is another's, and returns the Secret to write.
@@ -82,7 +94,7 @@ func (j *Join) checkHub(ctx context.Context) (*corev1.Secret, error) {
 	if source := existing.Labels[InventoryLabel]; source != "" {
 		return nil, fmt.Errorf("the member %s comes from the inventory %s; choose another name", j.Name, source)
 	}
-	if id := knownID(existing); id != "" && id != j.clusterID {
+	if id := KnownID(existing); id != "" && id != j.clusterID {
 		return nil, fmt.Errorf("the name %s belongs to another cluster (its kube-system has the UID %s); choose another, or first run: fleetgate leave %[1]s", j.Name, id)
 	}
 	other, err := otherName(ctx, j.hub, j.Name, j.clusterID)
@@ -101,9 +113,17 @@ func (j *Join) checkHub(ctx context.Context) (*corev1.Secret, error) {
 	if err == nil && secret.Labels[MemberLabel] != j.Name {
 		return nil, fmt.Errorf("the hub has a %s that join did not make; delete it or choose another name", describe(secret))
 	}
+	j.stored = &corev1.Secret{}
+	if secret.Annotations[clusterIDAnnotation] == j.clusterID {
+		j.stored = secret
+	}
+	_, wasLeaving := secret.Annotations[leavingAnnotation]
 	secret = secretOf(j.Name)
 	secret.Labels, secret.Data = map[string]string{MemberLabel: j.Name}, map[string][]byte{}
 	secret.Annotations = map[string]string{clusterIDAnnotation: j.clusterID}
+	if wasLeaving {
+		secret.Annotations[leavingAnnotation] = "" // An apply cannot remove what Leave has patched in.
+	}
 	return secret, nil
 }
 

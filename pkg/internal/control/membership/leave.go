@@ -32,6 +32,8 @@ type Leave struct {
 	hub     client.Client
 	cluster *v1alpha1.MemberCluster // nil if it is already gone
 	secret  *corev1.Secret          // nil if it is already gone
+	// remaining is what is left of Join's objects in the member. It is nil until they have been read.
+	remaining []client.Object
 }
 
 // Run deletes the MemberCluster first, so that serve stops writing, and the Secret last, so that a second run can finish.
@@ -103,8 +105,8 @@ func (l *Leave) checkGivenMember(ctx context.Context) error {
 	if l.secret != nil {
 		want = l.secret.Annotations[clusterIDAnnotation]
 	}
-	if l.cluster != nil && knownID(l.cluster) != "" {
-		want = knownID(l.cluster)
+	if l.cluster != nil && KnownID(l.cluster) != "" {
+		want = KnownID(l.cluster)
 	}
 	if l.Member == nil || want == "" {
 		return nil
@@ -133,12 +135,17 @@ func (l *Leave) deleteOnHub(ctx context.Context, object client.Object) error {
 
 func (l *Leave) leftovers() string {
 	var left []string
-	if l.joined() || l.Member != nil {
-		for _, object := range newAccess().objects() {
-			left = append(left, describe(object))
-		}
+	objects, caveat := l.remaining, ""
+	if objects == nil && (l.joined() || l.Member != nil) {
+		objects, caveat = newAccess().objects(), "whichever still exist of "
 	}
-	return strings.Join(append(left, "its proxies and their bundles"), ", ")
+	for _, object := range objects {
+		left = append(left, describe(object))
+	}
+	if purged := l.Purge && (l.remaining != nil || l.resumes()); !purged {
+		left = append(left, "its proxies and their bundles")
+	}
+	return caveat + strings.Join(left, ", ")
 }
 
 func (l *Leave) unfinished(cause error) error {

@@ -55,14 +55,15 @@ func otherName(ctx context.Context, hub client.Reader, name, id string) (string,
 		return "", fmt.Errorf("list the hub's members: %w", err)
 	}
 	for i := range members.Items {
-		if member := &members.Items[i]; member.Name != name && knownID(member) == id {
+		if member := &members.Items[i]; member.Name != name && KnownID(member) == id {
 			return member.Name, nil
 		}
 	}
 	return "", nil
 }
 
-func knownID(member *v1alpha1.MemberCluster) string {
+// KnownID returns the UID of a member's kube-system as serve last saw it or, failing that, as Join did.
+func KnownID(member *v1alpha1.MemberCluster) string {
 	return cmp.Or(member.Status.ClusterID, member.Annotations[clusterIDAnnotation])
 }
 
