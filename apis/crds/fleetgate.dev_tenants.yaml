@@ -35,7 +35,8 @@ spec:
       openAPIV3Schema:
         description: |-
           Tenant gives a team one Kubernetes API for its own objects in the fleet, and the sole use of its hostnames.
-          Where two Tenants name the same namespace or hostname, the older has it.
+          Where two Tenants name the same namespace or hostname, the older has it. The annotation fleetgate.dev/first-created
+          keeps a Tenant's age through a backup and a restore.
         properties:
           apiVersion:
             description: |-
@@ -263,8 +264,9 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               conditions:
-                description: 'Conditions holds Ready, and what it depends on: ExportsResolved
-                  and HostnamesGranted.'
+                description: |-
+                  Conditions holds Ready, and what it depends on: ExportsResolved and HostnamesGranted. AgeRecorded is true once
+                  the annotation fleetgate.dev/first-created is set.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -323,6 +325,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              firstCreated:
+                description: FirstCreated is a copy of the annotation fleetgate.dev/first-created,
+                  from which that is set again if it is removed.
+                type: string
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.

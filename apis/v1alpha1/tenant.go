@@ -2,8 +2,13 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// FirstCreatedAnnotation records a Tenant's age, as v1/NAME/TIME with the time in RFC 3339. fleetgate sets it from
+// metadata.creationTimestamp, which a restore would reset. It counts only on the Tenant that it names.
+const FirstCreatedAnnotation = "fleetgate.dev/first-created"
+
 // Tenant gives a team one Kubernetes API for its own objects in the fleet, and the sole use of its hostnames.
-// Where two Tenants name the same namespace or hostname, the older has it.
+// Where two Tenants name the same namespace or hostname, the older has it. The annotation fleetgate.dev/first-created
+// keeps a Tenant's age through a backup and a restore.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories=fleetgate
@@ -110,11 +115,16 @@ type TenantStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions holds Ready, and what it depends on: ExportsResolved and HostnamesGranted.
+	// Conditions holds Ready, and what it depends on: ExportsResolved and HostnamesGranted. AgeRecorded is true once
+	// the annotation fleetgate.dev/first-created is set.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// FirstCreated is a copy of the annotation fleetgate.dev/first-created, from which that is set again if it is removed.
+	// +optional
+	FirstCreated string `json:"firstCreated,omitempty"`
 
 	// URL is the root of the tenant's workspace.
 	// +optional

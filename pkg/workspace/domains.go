@@ -12,6 +12,7 @@ import (
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/internal/model/exports"
+	"fleetgate.dev/fleetgate/pkg/internal/model/tenancy"
 )
 
 // domain is one tenant's APIs. It is immutable, and keeps its pointer while nothing about it changes.
@@ -93,10 +94,14 @@ func (r *APIReconciler) define(tenant *v1alpha1.Tenant, catalog exports.Catalog,
 			next.apis[resource] = definedAPI{export, definition}
 		}
 	}
-	if previous.tenant != nil && previous.tenant.Generation == tenant.Generation && maps.EqualFunc(previous.apis, next.apis, sameAPI) {
+	if previous.tenant != nil && sameClaims(previous.tenant, tenant) && maps.EqualFunc(previous.apis, next.apis, sameAPI) {
 		next = previous
 	}
 	return next, errors.Join(faults...)
+}
+
+func sameClaims(a, b *v1alpha1.Tenant) bool {
+	return a.Generation == b.Generation && tenancy.FirstCreated(a).Equal(tenancy.FirstCreated(b))
 }
 
 func (r *APIReconciler) definitionOf(export exports.Resource, version string, previous definedAPI) (APIDefinition, error) {

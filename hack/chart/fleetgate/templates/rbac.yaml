@@ -32,6 +32,10 @@ rules:
 - apiGroups: [fleetgate.dev]
   resources: [memberclusters/status, tenants/status, apiexports/status, apiresourceschemas/status, gatewayconfigs/status, dataplanes/status]
   verbs: [update, patch]
+# To record each Tenant's age in an annotation, which a restore keeps.
+- apiGroups: [fleetgate.dev]
+  resources: [tenants]
+  verbs: [patch]
 # To own each tenant's ServiceAccounts.
 - apiGroups: [fleetgate.dev]
   resources: [tenants/finalizers]

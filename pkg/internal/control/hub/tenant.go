@@ -36,11 +36,12 @@ type tenantStatus struct {
 func (b *Base) AddTenants(board *apply.Board) error {
 	hub, tenants := b.Manager.GetClient(), &v1alpha1.TenantList{}
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	claimsChanged := builder.WithPredicates(predicate.Or(predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
 	isAddress := predicate.NewPredicateFuncs(func(object client.Object) bool { return client.ObjectKeyFromObject(object) == workspaceAddress })
 	toTenant := handler.EnqueueRequestsFromMapFunc(tenantOfAccount)
 
 	status := builder.ControllerManagedBy(b.Manager).For(&v1alpha1.Tenant{}).
-		Watches(&v1alpha1.Tenant{}, b.toEvery(tenants), specChanged).
+		Watches(&v1alpha1.Tenant{}, b.toEvery(tenants), claimsChanged).
 		Watches(&v1alpha1.APIExport{}, b.toEvery(tenants), specChanged).
 		Watches(&v1alpha1.APIResourceSchema{}, b.toEvery(tenants), specChanged).
 		Watches(&v1alpha1.MemberCluster{}, b.toEvery(tenants)).
@@ -55,6 +56,10 @@ func (b *Base) AddTenants(board *apply.Board) error {
 }
 
 func (r tenantStatus) Reconcile(ctx context.Context, tenant *v1alpha1.Tenant) (reconcile.Result, error) {
+	ageErr := recordAge(ctx, r.hub, tenant)
+	if ageErr != nil && ignoreOvertaken(ageErr) == nil {
+		return reconcile.Result{}, nil
+	}
 	before, status := tenant.DeepCopy(), &tenant.Status
 	view, err := access.Read(ctx, r.hub)
 	if err != nil {
@@ -73,13 +78,13 @@ func (r tenantStatus) Reconcile(ctx context.Context, tenant *v1alpha1.Tenant) (r
 		return reconcile.Result{}, err
 	}
 	_, problems := exports.Resolve(tenant, view.Catalog)
-	resolved := fromProblems(conditionExportsResolved, problems, "Every export is served")
+	resolved := fromProblems(conditionExportsResolved, problems, "Every export is valid")
 	granted := hostnamesGranted(view.Rules.Overlaps(tenant.Name))
 	ready := firstFailing(selectorsValid(scopeErr), resolved, granted, accounts, readyInClusters(status.Clusters, tenant.Generation))
 
-	status.ObservedGeneration = tenant.Generation
-	putConditions(&status.Conditions, tenant.Generation, ready, resolved, granted)
-	return reconcile.Result{}, saveStatus(ctx, r.hub, before, tenant)
+	status.ObservedGeneration, status.FirstCreated = tenant.Generation, tenancy.AgeRecord(tenant)
+	putConditions(&status.Conditions, tenant.Generation, ready, resolved, granted, ageRecorded(ageErr))
+	return reconcile.Result{}, errors.Join(ageErr, saveStatus(ctx, r.hub, before, tenant))
 }
 
 // url returns "" while no workspace server has told of itself.

@@ -11,7 +11,8 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/model/record"
 )
 
-// Rules settles what a set of Tenants own. Where two overlap, the older wins. It is immutable; nil has no tenants.
+// Rules settles what a set of Tenants own. Where two overlap, the older by FirstCreated wins. It is immutable; nil has
+// no tenants.
 //
 // A hostname is owned in the whole fleet, also in the clusters that its tenant does not select.
 type Rules struct {
@@ -42,14 +43,6 @@ func NewRules(tenants []*v1alpha1.Tenant) *Rules {
 		rules.byName[added.name] = added
 	}
 	return rules
-}
-
-// compareAge takes a Tenant that has not been created yet for the newest.
-func compareAge(a, b *v1alpha1.Tenant) int {
-	if a.CreationTimestamp.IsZero() != b.CreationTimestamp.IsZero() {
-		return b.CreationTimestamp.Compare(a.CreationTimestamp.Time)
-	}
-	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), strings.Compare(a.Name, b.Name))
 }
 
 // claim grants a pattern unless an older claim covers it. So among granted claims, the most specific is the oldest.
