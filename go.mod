@@ -1,6 +1,6 @@
 module fleetgate.dev/fleetgate
 
-go 1.26.3
+go 1.26.7
 
 require (
 	github.com/cespare/xxhash/v2 v2.3.0
