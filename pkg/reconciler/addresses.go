@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -12,25 +11,10 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
-	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
 
 // maxAddresses is what a Gateway's status holds.
 const maxAddresses = 16
-
-type nodeAddress struct{ age, address string }
-
-func (s *state) indexNode(t *task, _ resolve.Key, node *corev1.Node) {
-	ready := slices.ContainsFunc(node.Status.Conditions, func(condition corev1.NodeCondition) bool {
-		return condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionTrue
-	})
-	external := slices.IndexFunc(node.Status.Addresses, func(address corev1.NodeAddress) bool {
-		return address.Type == corev1.NodeExternalIP || address.Type == corev1.NodeExternalDNS
-	})
-	if ready && external >= 0 && node.DeletionTimestamp == nil {
-		s.nodeAddresses.Add(t, only{}, nodeAddress{age: table.Age(node), address: node.Status.Addresses[external].Address})
-	}
-}
 
 // addressesOf returns where clients reach a proxy, and why they cannot. The Service is nil unless fleetgate made one.
 func (s *state) addressesOf(t *task, p *proxy, service *corev1.Service) ([]gatewayv1.GatewayStatusAddress, *table.Problem) {
@@ -52,6 +36,8 @@ func (s *state) addressesOf(t *task, p *proxy, service *corev1.Service) ([]gatew
 	switch {
 	case len(usable) > 0 || problem != nil:
 		return usable, problem
+	case service != nil && service.Spec.Type == corev1.ServiceTypeNodePort:
+		return nil, table.Problemf(gatewayv1.GatewayReasonAddressNotAssigned, "No ready node has an address for the proxy's NodePort Service")
 	case p.management.managed:
 		return nil, table.Problemf(gatewayv1.GatewayReasonAddressNotAssigned, "The proxy's Service has no address yet")
 	default:
@@ -66,10 +52,7 @@ func (s *state) serviceAddresses(t *task, service *corev1.Service) (addresses []
 			addresses = append(addresses, cmp.Or(ingress.IP, ingress.Hostname))
 		}
 	case corev1.ServiceTypeNodePort:
-		// The oldest node, so that a new one does not move the address.
-		if nodes := s.nodeAddresses.Members(t, only{}); len(nodes) > 0 {
-			addresses = append(addresses, slices.MinFunc(nodes, func(a, b nodeAddress) int { return strings.Compare(a.age, b.age) }).address)
-		}
+		addresses = append(addresses, s.nodePortAddress(t, service))
 	default:
 		addresses = append(addresses, service.Spec.ClusterIP)
 	}

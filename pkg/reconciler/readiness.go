@@ -34,6 +34,7 @@ func (s *state) exposeProxy(t *task, name bundle.Proxy, p *proxy) {
 		service = ownService(resolver, name, p.Home)
 		if name.Kind == bundle.Gateway {
 			ready.running, ready.notRunning = confirmations(resolver, p)
+			ready.running += describeNodePorts(service)
 		}
 	}
 	addresses, notReachable := s.addressesOf(t, p, service)
