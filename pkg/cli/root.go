@@ -50,6 +50,7 @@ func newRootCommand() *cobra.Command {
 		newKubeconfigCommand(),
 		newSnapshotCommand(),
 		newAgentCommand(),
+		newApplyCRDsCommand(),
 		newVersionCommand(),
 		newReferenceCommand(),
 	)

@@ -5,8 +5,13 @@ image:
   tag: ""
   # As sha256:..., takes the place of the tag.
   digest: ""
-  pullPolicy: IfNotPresent
+  # Defaults to Always for the tags devel and latest in a registry, and otherwise to IfNotPresent.
+  pullPolicy: ""
 imagePullSecrets: []
+
+crds:
+  # Each pod brings the hub's CRDs up to its release as it starts. Without this, run `fleetgate apply-crds` yourself.
+  apply: true
 
 replicas: 2
 
@@ -85,5 +90,7 @@ nodeSelector: {}
 tolerations: []
 affinity: {}
 env: []
+# These can copy a credential plugin, such as aws-iam-authenticator, into one of the volumes.
+initContainers: []
 volumes: []
 volumeMounts: []

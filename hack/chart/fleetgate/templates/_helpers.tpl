@@ -30,6 +30,26 @@ labels:
 {{- end -}}
 {{- end }}
 
+{{/* Not empty if the image's name may stand for another program than at the last upgrade. */}}
+{{- define "fleetgate.mutableImage" -}}
+{{- if regexMatch ":(devel|latest)$" (include "fleetgate.image" .) }}true{{ end -}}
+{{- end }}
+
+{{/* No registry serves fleetgate.local. Loading an image into a node moves the tag there. */}}
+{{- define "fleetgate.pullPolicy" -}}
+{{- $pull := and (include "fleetgate.mutableImage" .) (not (hasPrefix "fleetgate.local/" .Values.image.repository)) -}}
+{{- .Values.image.pullPolicy | default (ternary "IfNotPresent" "Always" (empty $pull)) -}}
+{{- end }}
+
+{{/* Also true if the value is missing, as after an upgrade with --reuse-values. */}}
+{{- define "fleetgate.appliesCRDs" -}}
+{{- if dig "apply" true (.Values.crds | default dict) }}true{{ end -}}
+{{- end }}
+
+{{- define "fleetgate.containerSecurity" -}}
+{allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+{{- end }}
+
 {{- define "fleetgate.workspaceURL" -}}
 {{- $service := printf "https://%s-workspace.%s.svc:%v" (include "fleetgate.name" .) .Release.Namespace .Values.workspace.service.port -}}
 {{- .Values.workspace.url | default $service -}}

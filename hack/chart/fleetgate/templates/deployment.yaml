@@ -15,7 +15,12 @@ spec:
       labels:
         {{- include "fleetgate.labels" . | nindent 8 }}
         {{- with .Values.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
-      {{- with .Values.podAnnotations }}
+      {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+      {{- if include "fleetgate.mutableImage" . }}
+      {{- /* Nothing else in the pod would change, and so the old program would run on. */}}
+      {{- $_ := set $annotations "fleetgate.dev/release-revision" (toString .Release.Revision) }}
+      {{- end }}
+      {{- with $annotations }}
       annotations: {{ toJson . }}
       {{- end }}
     spec:
@@ -33,10 +38,28 @@ spec:
         labelSelector:
           matchLabels:
             {{- include "fleetgate.selector" . | nindent 12 }}
+      {{- if or (include "fleetgate.appliesCRDs" .) .Values.initContainers }}
+      initContainers:
+      {{- if include "fleetgate.appliesCRDs" . }}
+      - name: apply-crds
+        image: {{ include "fleetgate.image" . | quote }}
+        imagePullPolicy: {{ include "fleetgate.pullPolicy" . }}
+        args: [apply-crds]
+        {{- with .Values.env }}
+        env: {{ toJson . }}
+        {{- end }}
+        resources: {{ toJson .Values.resources }}
+        securityContext: {{ include "fleetgate.containerSecurity" . }}
+        terminationMessagePolicy: FallbackToLogsOnError
+      {{- end }}
+      {{- range .Values.initContainers }}
+      - {{ toJson . }}
+      {{- end }}
+      {{- end }}
       containers:
       - name: fleetgate
         image: {{ include "fleetgate.image" . | quote }}
-        imagePullPolicy: {{ .Values.image.pullPolicy }}
+        imagePullPolicy: {{ include "fleetgate.pullPolicy" . }}
         args:
         - serve
         - --deployment={{ .Release.Namespace }}/{{ include "fleetgate.name" . }}
@@ -90,10 +113,7 @@ spec:
           periodSeconds: 2
           timeoutSeconds: 5
         resources: {{ toJson .Values.resources }}
-        securityContext:
-          allowPrivilegeEscalation: false
-          readOnlyRootFilesystem: true
-          capabilities: {drop: [ALL]}
+        securityContext: {{ include "fleetgate.containerSecurity" . }}
       {{- $mounts := .Values.volumeMounts }}
       {{- $volumes := .Values.volumes }}
       {{- if $tlsSecret }}
