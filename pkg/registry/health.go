@@ -131,6 +131,9 @@ func (m *Member) reexamine(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
+	if len(served) > len(m.served) {
+		m.awaitLastCRD(ctx)
+	}
 	if !maps.Equal(served, m.served) {
 		m.markOutdated()
 	}
