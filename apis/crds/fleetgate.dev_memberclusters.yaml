@@ -115,7 +115,8 @@ spec:
               conditions:
                 description: |-
                   Conditions holds Ready, which is true while the stored credential works and every routing kind is being watched,
-                  and Publishing, which is true while a replica of this hub holds the member's Lease.
+                  and Publishing, which is true while a replica of this hub holds the member's Lease. JoinNeeded is present while
+                  features wait for rights that a new join would grant.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -5,6 +5,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // ConditionPublishing is true on a MemberCluster while a replica of its hub holds the member's Lease.
 const ConditionPublishing = "Publishing"
 
+// ConditionJoinNeeded is present on a MemberCluster while features wait for rights that a new join would grant.
+const ConditionJoinNeeded = "JoinNeeded"
+
 // MemberCluster is a cluster whose ingress fleetgate runs. Its labels are what cluster selectors match.
 //
 // +kubebuilder:object:root=true
@@ -70,7 +73,8 @@ type MemberClusterStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
 	// Conditions holds Ready, which is true while the stored credential works and every routing kind is being watched,
-	// and Publishing, which is true while a replica of this hub holds the member's Lease.
+	// and Publishing, which is true while a replica of this hub holds the member's Lease. JoinNeeded is present while
+	// features wait for rights that a new join would grant.
 	// +listType=map
 	// +listMapKey=type
 	// +optional

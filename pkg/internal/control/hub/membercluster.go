@@ -46,6 +46,8 @@ type memberClusters struct {
 
 	digests  sync.Map // by member: the SHA-256 of the kubeconfig that the registry has
 	renewals sync.Map // by member: a renewal that is under way
+
+	roleChecks sync.Map // by *registry.Member: its *roleCheck
 }
 
 // AddMemberClusters adds the MemberCluster controller.

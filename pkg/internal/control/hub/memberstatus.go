@@ -34,6 +34,9 @@ func (c *memberClusters) writeStatus(ctx context.Context, member *v1alpha1.Membe
 	if publishing, known := c.publishing(member, seen); known {
 		setMemberCondition(member, v1alpha1.ConditionPublishing, publishing)
 	}
+	if seen.Ready {
+		c.describeRoles(member)
+	}
 	if equality.Semantic.DeepEqual(before, &member.Status) {
 		return nil
 	}
@@ -108,7 +111,7 @@ func (c *memberClusters) recordCondition(member *v1alpha1.MemberCluster, conditi
 		return // Ready has its own
 	}
 	severity := corev1.EventTypeNormal
-	if condition.Status == metav1.ConditionFalse && condition.Reason != reasonSuspended {
+	if condition.Status == metav1.ConditionFalse && condition.Reason != reasonSuspended || condition.Type == v1alpha1.ConditionJoinNeeded {
 		severity = corev1.EventTypeWarning
 	}
 	c.events.Eventf(member, nil, severity, condition.Reason, condition.Type, "%s", condition.Message)
