@@ -138,7 +138,7 @@ func (p *pass) reconcile(ctx context.Context) (Result, error) {
 	if err := hooks.AfterReconcile.run(ctx, &p.Pass); err != nil {
 		return Result{}, err
 	}
-	return readiness(live, remaining), nil
+	return hooks.readiness(live, remaining), nil
 }
 
 // partition returns the Set's objects, and those that only the inventory lists.

@@ -10,7 +10,7 @@ import (
 )
 
 // readiness judges a Set whose objects are all applied, and whose pruned objects may still be going.
-func readiness(live []*unstructured.Unstructured, going []ref) Result {
+func (h Hooks) readiness(live []*unstructured.Unstructured, going []ref) Result {
 	var failed, awaited []string
 	for _, object := range live {
 		switch verdict, err := kstatus.Compute(object); {
@@ -20,6 +20,12 @@ func readiness(live []*unstructured.Unstructured, going []ref) Result {
 			failed = append(failed, fmt.Sprintf("%s: %s", refOf(object), verdict.Message))
 		case verdict.Status != kstatus.CurrentStatus:
 			awaited = append(awaited, fmt.Sprintf("%s: %s", refOf(object), verdict.Message))
+		case h.Judge != nil:
+			if failure, wait := h.Judge(object); failure != "" {
+				failed = append(failed, fmt.Sprintf("%s: %s", refOf(object), failure))
+			} else if wait != "" {
+				awaited = append(awaited, fmt.Sprintf("%s: %s", refOf(object), wait))
+			}
 		}
 	}
 	if len(going) > 0 {

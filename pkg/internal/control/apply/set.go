@@ -87,8 +87,11 @@ type Hooks struct {
 	BeforeReconcile, AfterReconcile Hook
 	// BeforeDelete runs before each attempt at deleting, and AfterDelete once the objects are gone.
 	BeforeDelete, AfterDelete Hook
-	// Amend may change the request that updates an object. The request fails unless live is still the object's version.
+	// Amend may change the request that writes an object. The request fails unless live is still the object's version
+	// or, if live is nil, the object still does not exist.
 	Amend func(request, live *unstructured.Unstructured, fieldManager string) error
+	// Judge adds to the usual check of an applied object: it says what has failed, or else what is still awaited.
+	Judge func(live *unstructured.Unstructured) (failure, awaited string)
 }
 
 // NotYet is the error of a Hook that waits for something. It makes the Set Pending or DeletionPending, not an Error.

@@ -84,10 +84,10 @@ func (w *writer) apply(ctx context.Context, object client.Object) (*unstructured
 	request.SetResourceVersion(absent)
 	if live != nil {
 		request.SetResourceVersion(live.GetResourceVersion())
-		if amend := w.applier.options.Hooks.Amend; amend != nil {
-			if err := amend(request, live, w.FieldManager); err != nil {
-				return nil, err
-			}
+	}
+	if amend := w.applier.options.Hooks.Amend; amend != nil {
+		if err := amend(request, live, w.FieldManager); err != nil {
+			return nil, err
 		}
 	}
 	live, err = w.at(w.asAuthor, name).Apply(ctx, name.Name, request, metav1.ApplyOptions{FieldManager: w.FieldManager, Force: true})
