@@ -71,6 +71,8 @@ func (r listenerReader) read(owner *Owner, spec gatewayv1.Listener) *listener {
 	l.barred = r.bar(owner, l, spec)
 	if l.Protocol == table.HTTPS || l.Protocol == table.TLSTerminate {
 		r.readKeyPairs(owner, l, ptr.Deref(spec.TLS, gatewayv1.ListenerTLSConfig{}))
+	}
+	if l.Protocol == table.HTTPS {
 		r.readClientValidation(l)
 	}
 	if l.barred == nil {
@@ -207,6 +209,10 @@ func (r listenerReader) note(l *listener) {
 	}
 	if len(l.keyPairs) > 1 {
 		notes.Add(support.SeveralCertificates.Note(mode))
+	}
+	if l.Protocol == table.TLSTerminate && r.clientValidation(l.Port) != nil {
+		notes.Add(table.Problemf(gatewayv1.ListenerReasonUnsupportedValue,
+			"listener %s asks for no client certificate, since spec.tls.frontend is only for HTTPS listeners", l.Name))
 	}
 	if l.Protocol == table.UDP {
 		notes.Add(support.UDP.Note(mode))
