@@ -21,6 +21,8 @@ type RenderOptions struct {
 	MountPath string
 	// ClusterIPs puts each Service's cluster IP in place of its pods, for when those may be stale.
 	ClusterIPs bool
+	// IPv6 makes dwara listen on [::] in place of 0.0.0.0. By Linux's default, that also takes IPv4.
+	IPv6 bool
 }
 
 // Rendered is a bundle as files. Routes may share the values that they point to.
@@ -46,7 +48,20 @@ func (b *Bundle) Render(options RenderOptions) (*Rendered, error) {
 	if err != nil {
 		return nil, fmt.Errorf("render %s: %w", b.proxy, err)
 	}
+	if options.IPv6 {
+		listenOnIPv6(result.Configs)
+	}
 	return &Rendered{Configs: result.Configs, Certificates: result.Certificates, plan: result.Plan}, nil
+}
+
+func listenOnIPv6(configs map[string]*dwara.Config) {
+	for _, config := range configs {
+		for i := range config.Listeners {
+			if listener := &config.Listeners[i]; listener.Address == "0.0.0.0" {
+				listener.Address = "[::]"
+			}
+		}
+	}
 }
 
 // Files returns the certificates and the encoded configs, by their paths below the mount path.

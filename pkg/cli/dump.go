@@ -25,6 +25,7 @@ type dumpOptions struct {
 	member    memberFlags
 	outputDir string
 	mountPath string
+	ipv6      bool
 }
 
 func newDumpCommand() *cobra.Command {
@@ -48,6 +49,7 @@ files instead, certificates and private keys included. If a bundle is damaged, i
 	o.member.register(command.Flags(), "Path to a kubeconfig of the member, to use in place of the hub's credential")
 	command.Flags().StringVar(&o.outputDir, "output-dir", "", "Write the files below `DIR`/NAME, and remove those of former proxies")
 	command.Flags().StringVar(&o.mountPath, "mount-path", bundle.DefaultMountPath, "`PATH` at which dwara finds a proxy's folder")
+	command.Flags().BoolVar(&o.ipv6, "ipv6", false, "Make dwara listen on [::] in place of 0.0.0.0")
 	cobra.CheckErr(command.MarkFlagDirname("output-dir"))
 	return command
 }
@@ -98,7 +100,7 @@ func (o *dumpOptions) dial(ctx context.Context, name string) (kubernetes.Interfa
 }
 
 func (o *dumpOptions) render(b *bundle.Bundle) (map[string][]byte, error) {
-	rendered, err := b.Render(bundle.RenderOptions{MountPath: o.mountPath})
+	rendered, err := b.Render(bundle.RenderOptions{MountPath: o.mountPath, IPv6: o.ipv6})
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +111,7 @@ func (o *dumpOptions) print(out io.Writer, name string, bundles []*bundle.Bundle
 	var faults []error
 	configs := map[string][]byte{}
 	for _, b := range bundles {
-		rendered, err := b.Render(bundle.RenderOptions{MountPath: o.mountPath})
+		rendered, err := b.Render(bundle.RenderOptions{MountPath: o.mountPath, IPv6: o.ipv6})
 		if err != nil {
 			faults = append(faults, fmt.Errorf("render the bundle of %s: %w", b.Proxy(), err))
 			continue

@@ -16,11 +16,13 @@ import (
 type routingPart struct {
 	outputDir string
 	mountPath string
+	ipv6      bool
 }
 
 func (p *routingPart) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&p.outputDir, "output-dir", "", "Write dwara's files to this folder, instead of storing bundles in the members")
 	flags.StringVar(&p.mountPath, "mount-path", bundle.DefaultMountPath, "Where dwara finds a proxy's folder of --output-dir")
+	flags.BoolVar(&p.ipv6, "ipv6", false, "In the files of --output-dir, make dwara listen on [::] in place of 0.0.0.0")
 }
 
 func (p *routingPart) setUp(_ context.Context, s *server) error {
@@ -31,7 +33,7 @@ func (p *routingPart) setUp(_ context.Context, s *server) error {
 		Reconciler: s.options.routing.options(),
 		Hub:        s.hubConfig != nil,
 		OutputDir:  p.outputDir,
-		Render:     bundle.RenderOptions{MountPath: p.mountPath},
+		Render:     bundle.RenderOptions{MountPath: p.mountPath, IPv6: p.ipv6},
 	})
 	s.owner.OnLead(s.fanin.Lead)
 	return s.fanin.SetupWithManager(s.manager)

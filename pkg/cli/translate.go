@@ -17,6 +17,7 @@ type translateOptions struct {
 	format    outputFormat
 	strict    bool
 	mountPath string
+	ipv6      bool
 }
 
 func newTranslateCommand() *cobra.Command {
@@ -47,6 +48,7 @@ anything was refused.`,
 	command.Flags().StringVar(&o.outputDir, "output-dir", "", "Write the files below `DIR`, and remove those of the clusters' former proxies")
 	command.Flags().BoolVar(&o.strict, "strict", false, "Exit 1 if anything is refused")
 	command.Flags().StringVar(&o.mountPath, "mount-path", bundle.DefaultMountPath, "`PATH` at which dwara finds a proxy's folder")
+	command.Flags().BoolVar(&o.ipv6, "ipv6", false, "Make dwara listen on [::] in place of 0.0.0.0")
 	cobra.CheckErr(command.MarkFlagDirname("output-dir"))
 	return command
 }
@@ -62,7 +64,7 @@ func (o *translateOptions) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	folders, err := translate.Render(clusters, bundle.RenderOptions{MountPath: o.mountPath})
+	folders, err := translate.Render(clusters, bundle.RenderOptions{MountPath: o.mountPath, IPv6: o.ipv6})
 	if err != nil {
 		return err
 	}

@@ -106,12 +106,12 @@ func (s *Server) bind(address string) (net.Listener, error) {
 	return config.Listen(s.ctx, "tcp"+family(parsed), address)
 }
 
-// family keeps a socket to one address family. Whether dwara's "[::]" also takes IPv4 is unknown, so this one does not.
+// family keeps "0.0.0.0" to IPv4. dwara does not set IPV6_V6ONLY, so by Linux's default its "[::]" takes both families.
 func family(address netip.AddrPort) string {
 	if address.Addr().Is4() {
 		return "4"
 	}
-	return "6"
+	return ""
 }
 
 func (s *Server) serveHTTP(l *listener, id listenerID) {
