@@ -1426,6 +1426,22 @@ spec:
                 description: Annotations go on every object of a proxy, and on its
                   pods.
                 type: object
+              drainDelay:
+                description: |-
+                  DrainDelay is how long a stopping pod still takes connections, so that the load balancer can drop it. If unset, it is
+                  30s for a new proxy with a load balancer, and otherwise 5s.
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration from 0s to 1h
+                  rule: duration(self) >= duration('0s') && duration(self) <= duration('1h')
+              drainTimeout:
+                description: |-
+                  DrainTimeout is how long the pod then waits for its connections to end. If unset, it is 20s. The grace period is the
+                  sum of the two and 15s.
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration from 0s to 24h
+                  rule: duration(self) >= duration('0s') && duration(self) <= duration('24h')
               env:
                 description: Env adds environment variables. A change to a Secret's
                   or ConfigMap's key that it names rolls the pods.
@@ -1630,11 +1646,23 @@ spec:
                   type: string
                 description: Labels go on every object of a proxy, and on its pods.
                 type: object
+              minReadySeconds:
+                description: |-
+                  MinReadySeconds is how long a new pod must be ready before it replaces an old one, so that the load balancer can add
+                  it. If unset, it is 30 behind a cloud's load balancer with the policy Local, and otherwise 0.
+                format: int32
+                maximum: 599
+                minimum: 0
+                type: integer
               nodeSelector:
                 additionalProperties:
                   type: string
                 description: NodeSelector limits the pods to nodes with these labels.
                 type: object
+              omitDefaultUser:
+                description: OmitDefaultUser leaves runAsUser, runAsGroup and fsGroup
+                  unset, for a cluster that assigns them, as OpenShift does.
+                type: boolean
               podSecurityContext:
                 description: PodSecurityContext is laid over the default, which meets
                   the restricted Pod Security Standard.
@@ -2154,8 +2182,9 @@ spec:
                     description: Annotations go on the Service alone.
                     type: object
                   externalTrafficPolicy:
-                    description: ExternalTrafficPolicy is Cluster or, to keep clients'
-                      addresses, Local.
+                    description: |-
+                      ExternalTrafficPolicy is Cluster or, to keep clients' addresses, Local. If unset, a new load balancer gets Local,
+                      and one that exists keeps its policy.
                     enum:
                     - Cluster
                     - Local

@@ -1,12 +1,19 @@
 package v1alpha1
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
-// PodSettings say where and as whom a proxy's pods run.
+// PodSettings say where and as whom a proxy's pods run, and how they come and go.
 type PodSettings struct {
 	// PodSecurityContext is laid over the default, which meets the restricted Pod Security Standard.
 	// +optional
 	PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
+
+	// OmitDefaultUser leaves runAsUser, runAsGroup and fsGroup unset, for a cluster that assigns them, as OpenShift does.
+	// +optional
+	OmitDefaultUser bool `json:"omitDefaultUser,omitempty"`
 
 	// NodeSelector limits the pods to nodes with these labels.
 	// +optional
@@ -30,6 +37,25 @@ type PodSettings struct {
 	// PriorityClassName names the pods' PriorityClass in the member.
 	// +optional
 	PriorityClassName string `json:"priorityClassName,omitempty"`
+
+	// MinReadySeconds is how long a new pod must be ready before it replaces an old one, so that the load balancer can add
+	// it. If unset, it is 30 behind a cloud's load balancer with the policy Local, and otherwise 0.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=599
+	// +optional
+	MinReadySeconds *int32 `json:"minReadySeconds,omitempty"`
+
+	// DrainDelay is how long a stopping pod still takes connections, so that the load balancer can drop it. If unset, it is
+	// 30s for a new proxy with a load balancer, and otherwise 5s.
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s') && duration(self) <= duration('1h')",message="must be a duration from 0s to 1h"
+	// +optional
+	DrainDelay *metav1.Duration `json:"drainDelay,omitempty"`
+
+	// DrainTimeout is how long the pod then waits for its connections to end. If unset, it is 20s. The grace period is the
+	// sum of the two and 15s.
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s') && duration(self) <= duration('24h')",message="must be a duration from 0s to 24h"
+	// +optional
+	DrainTimeout *metav1.Duration `json:"drainTimeout,omitempty"`
 }
 
 // ServiceSettings configures a proxy's Service.
@@ -50,7 +76,8 @@ type ServiceSettings struct {
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
 
-	// ExternalTrafficPolicy is Cluster or, to keep clients' addresses, Local.
+	// ExternalTrafficPolicy is Cluster or, to keep clients' addresses, Local. If unset, a new load balancer gets Local,
+	// and one that exists keeps its policy.
 	// +kubebuilder:validation:Enum=Cluster;Local
 	// +optional
 	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`

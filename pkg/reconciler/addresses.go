@@ -10,6 +10,8 @@ import (
 	"k8s.io/utils/ptr"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/model/balancer"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 )
 
@@ -18,45 +20,81 @@ const maxAddresses = 16
 
 // addressesOf returns where clients reach a proxy, and why they cannot. The Service is nil unless fleetgate made one.
 func (s *state) addressesOf(t *task, p *proxy, service *corev1.Service) ([]gatewayv1.GatewayStatusAddress, *table.Problem) {
-	candidates := p.requested
-	if len(candidates) == 0 && service != nil {
-		for _, address := range s.serviceAddresses(t, service) {
-			candidates = append(candidates, statusAddress(address))
-		}
-	}
-	var usable []gatewayv1.GatewayStatusAddress
-	var problem *table.Problem
-	for _, address := range candidates {
-		if !isUsable(address) {
-			problem = table.Problemf(gatewayv1.GatewayReasonAddressNotUsable, "no client can reach the address %q", address.Value)
-		} else if len(usable) < maxAddresses {
-			usable = append(usable, address)
-		}
-	}
+	addresses, problem := usable(p.requested)
+	var found []gatewayv1.GatewayStatusAddress
+	var refusal *table.Problem
 	switch {
-	case len(usable) > 0 || problem != nil:
-		return usable, problem
-	case service != nil && service.Spec.Type == corev1.ServiceTypeNodePort:
-		return nil, table.Problemf(gatewayv1.GatewayReasonAddressNotAssigned, "No ready node has an address for the proxy's NodePort Service")
-	case p.management.managed:
-		return nil, table.Problemf(gatewayv1.GatewayReasonAddressNotAssigned, "The proxy's Service has no address yet")
+	case !p.management.managed || p.Kind == bundle.IngressClass && len(p.requested) > 0:
+		// Nobody was asked for these addresses: they are the user's word on what stands before the proxy.
+		found = addresses
+	case service == nil:
+	case service.Spec.Type == corev1.ServiceTypeLoadBalancer:
+		found, refusal = grantedAddresses(service, addresses)
+	case len(p.requested) > 0:
+		found = addresses
+	case service.Spec.Type == corev1.ServiceTypeNodePort:
+		found, refusal = usable(statusAddresses(s.nodePortAddress(t, service)))
 	default:
-		return nil, table.Problemf(gatewayv1.GatewayReasonAddressNotAssigned, "No address; set spec.addresses, or use the class of a GatewayConfig")
+		found, refusal = usable(statusAddresses(service.Spec.ClusterIP))
+	}
+	if problem = cmp.Or(problem, refusal); problem == nil && len(found) == 0 {
+		problem = table.Problemf(gatewayv1.GatewayReasonAddressNotAssigned, "%s", whyNoAddress(p, service))
+	}
+	return found[:min(len(found), maxAddresses)], problem
+}
+
+// grantedAddresses returns the requested addresses that the load balancer has or, if it has none of them, its own.
+// A hostname is the user's name for the load balancer, and counts once that has any address.
+func grantedAddresses(service *corev1.Service, requested []gatewayv1.GatewayStatusAddress) ([]gatewayv1.GatewayStatusAddress, *table.Problem) {
+	own, problem := usable(statusAddresses(balancer.Addresses(service)...))
+	var granted []gatewayv1.GatewayStatusAddress
+	for _, address := range requested {
+		if *address.Type == gatewayv1.HostnameAddressType && len(own) > 0 || balancer.HasIP(service, address.Value) {
+			granted = append(granted, address)
+		} else if *address.Type == gatewayv1.IPAddressType && problem == nil {
+			problem = table.Problemf(gatewayv1.GatewayReasonAddressNotUsable,
+				"The load balancer has not granted the address %s; see the Events of Service %s/%s", address.Value, service.Namespace, service.Name)
+		}
+	}
+	if refusal := balancer.Refusal(service); refusal != "" {
+		problem = table.Problemf(gatewayv1.GatewayReasonAddressNotUsable, "Service %s/%s: %s", service.Namespace, service.Name, refusal)
+	}
+	if len(granted) == 0 {
+		granted = own
+	}
+	return granted, problem
+}
+
+func whyNoAddress(p *proxy, service *corev1.Service) string {
+	switch {
+	case !p.management.managed:
+		return "No address; set spec.addresses, or use the class of a GatewayConfig"
+	case service != nil && service.Spec.Type == corev1.ServiceTypeNodePort:
+		return "No ready node has an address for the proxy's NodePort Service"
+	case service != nil && service.Spec.Type == corev1.ServiceTypeLoadBalancer:
+		return "The proxy's Service has no address yet; if this cluster has no load balancers, set the Dataplane's service.type to NodePort"
+	default:
+		return "The proxy's Service has no address yet"
 	}
 }
 
-func (s *state) serviceAddresses(t *task, service *corev1.Service) (addresses []string) {
-	switch service.Spec.Type {
-	case corev1.ServiceTypeLoadBalancer:
-		for _, ingress := range service.Status.LoadBalancer.Ingress {
-			addresses = append(addresses, cmp.Or(ingress.IP, ingress.Hostname))
+// usable leaves out the addresses that no client can reach, and names the last of them.
+func usable(addresses []gatewayv1.GatewayStatusAddress) (kept []gatewayv1.GatewayStatusAddress, problem *table.Problem) {
+	for _, address := range addresses {
+		if isUsable(address) {
+			kept = append(kept, address)
+		} else {
+			problem = table.Problemf(gatewayv1.GatewayReasonAddressNotUsable, "no client can reach the address %q", address.Value)
 		}
-	case corev1.ServiceTypeNodePort:
-		addresses = append(addresses, s.nodePortAddress(t, service))
-	default:
-		addresses = append(addresses, service.Spec.ClusterIP)
 	}
-	return slices.DeleteFunc(addresses, func(address string) bool { return address == "" })
+	return kept, problem
+}
+
+func statusAddresses(texts ...string) (addresses []gatewayv1.GatewayStatusAddress) {
+	for _, text := range slices.DeleteFunc(texts, func(text string) bool { return text == "" }) {
+		addresses = append(addresses, statusAddress(text))
+	}
+	return addresses
 }
 
 func statusAddress(text string) gatewayv1.GatewayStatusAddress {

@@ -120,6 +120,7 @@ func (s *state) reportIngress(t *task, status *Status, d *draft, parts []*part, 
 	for i, p := range parts {
 		findings.Refused.AddAll(p.unresolved)
 		findings.Noted.AddAll(p.warnings)
+		findings.Noted.Add(s.sourceRangeWarning(t, p))
 		findings.Refused.AddAll(verdicts[i].Dropped)
 		for _, note := range verdicts[i].Notes {
 			findings.Noted.Add(&table.Problem{Reason: "Approximated", Message: note.Message})

@@ -23,6 +23,9 @@ func (s *state) acceptGatewayClass(t *task, _ resolve.Key, class *gatewayv1.Gate
 		return
 	}
 	status, findings := gatewayapi.ClassStatus(class, cmp.Or(s.management(t, class).mode, table.FrontDoor))
+	if releases := s.gatewayAPIVersion.Get(t, only{}); releases != nil {
+		status.Conditions = append(status.Conditions, gatewayapi.SupportedVersion(class, *releases))
+	}
 	s.putStatus(t, &Status{
 		Object: ObjectRef{Kind: "GatewayClass", Name: class.Name}, UID: class.UID, Generation: class.Generation, GatewayClass: status,
 	}, findings)
@@ -66,6 +69,9 @@ func (s *state) reportGateway(t *task, _ resolve.Key, gateway *gatewayapi.Gatewa
 	}
 	if held := s.placements.Get(t, proxy).EngineHeld; held != "" {
 		live.EngineHeld = &table.Problem{Reason: "WouldCloseRules", Message: held}
+	}
+	if lost := s.placements.Get(t, proxy).ClientAddressLost; lost != "" {
+		live.ClientAddressLost = &table.Problem{Reason: reasonClientAddressLost, Message: lost}
 	}
 	for i, owner := range gateway.Owners {
 		var findings gatewayapi.Findings

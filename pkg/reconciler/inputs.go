@@ -30,6 +30,8 @@ type inputs struct {
 	dataplanes     incremental.Table[resolve.Key, *v1alpha1.Dataplane]
 	faults         incremental.Table[faultKey, string]
 
+	gatewayAPIVersion incremental.Table[only, *string]
+
 	stores map[reflect.Type]func(object kinds.Object, present bool)
 	lists  []func(yield func(runtime.Object) bool) bool
 }

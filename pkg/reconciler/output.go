@@ -46,6 +46,8 @@ type Placement struct {
 	Managed bool
 	// EngineHeld, if set, says why the proxy keeps an engine that its Dataplane no longer asks for.
 	EngineHeld string
+	// ClientAddressLost, if set, names the objects whose source ranges do not see the client's address, and says why.
+	ClientAddressLost string
 }
 
 // Status is our part of an object's status. Conditions carry no times. At most one of the fields named after kinds

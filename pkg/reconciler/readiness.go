@@ -12,6 +12,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/report"
+	"fleetgate.dev/fleetgate/pkg/internal/model/balancer"
 	"fleetgate.dev/fleetgate/pkg/internal/model/table"
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/resolve"
 )
@@ -23,7 +24,11 @@ type readiness struct {
 }
 
 func (s *state) indexFault(t *task, key faultKey, message string) {
-	s.proxyFaults.Add(t, key.proxy, message)
+	if key.source == balancer.FaultSource {
+		s.balancerFaults.Put(t, key.proxy, message)
+	} else {
+		s.proxyFaults.Add(t, key.proxy, message)
+	}
 }
 
 func (s *state) exposeProxy(t *task, name bundle.Proxy, p *proxy) {
@@ -39,6 +44,10 @@ func (s *state) exposeProxy(t *task, name bundle.Proxy, p *proxy) {
 	}
 	addresses, notReachable := s.addressesOf(t, p, service)
 	ready.notReachable = notReachable
+	if fault := s.balancerFaults.Get(t, name); fault != "" {
+		ready.notReachable = table.Problemf(gatewayv1.GatewayReasonAddressNotUsable, "%s", fault)
+	}
+	s.addressLosses.Put(t, name, s.whyClientAddressIsLost(t, p, service))
 
 	// A fault is the cause of whatever else is missing, so it alone is told.
 	if faults := s.proxyFaults.Members(t, name); len(faults) > 0 {

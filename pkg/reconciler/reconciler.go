@@ -70,6 +70,17 @@ func (r *Reconciler) SetFault(proxy bundle.Proxy, source, message string) {
 	}
 }
 
+// SetGatewayAPIVersion gives GatewayClasses the condition SupportedVersion. It takes the releases that the cluster's
+// Gateway API CRDs name in their annotations, separated by commas.
+func (r *Reconciler) SetGatewayAPIVersion(releases string) {
+	for _, known := range r.state.gatewayAPIVersion.All {
+		if *known == releases {
+			return
+		}
+	}
+	r.state.gatewayAPIVersion.Set(only{}, &releases)
+}
+
 // Reconcile returns what the cluster should have. A bad object is no error: it is refused in its own status. The error
 // tells of objects that Upsert or Delete could not take since the last call; the Output is whole without them.
 func (r *Reconciler) Reconcile() (Output, error) {
@@ -86,6 +97,9 @@ func (r *Reconciler) Clone() *Reconciler {
 	}
 	for key, message := range r.state.faults.All {
 		clone.state.faults.Set(key, message)
+	}
+	for _, releases := range r.state.gatewayAPIVersion.All {
+		clone.SetGatewayAPIVersion(*releases)
 	}
 	return clone
 }

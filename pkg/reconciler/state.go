@@ -40,6 +40,10 @@ type state struct {
 	addresses     incremental.Table[bundle.Proxy, []gatewayv1.GatewayStatusAddress]
 	readiness     incremental.Table[bundle.Proxy, readiness]
 
+	balancerFaults incremental.Table[bundle.Proxy, string]
+	addressLosses  incremental.Table[bundle.Proxy, string]
+	misjudging     incremental.Group[bundle.Proxy, string]
+
 	levels incremental.Table[bundle.Proxy, int]
 
 	drafts     incremental.Table[record.Source, *draft]
@@ -82,6 +86,7 @@ func newState(options Options) *state {
 	incremental.EachKey(g, &s.otherHosts, s.settleContest)
 	incremental.EachKey(g, &s.costs, s.keepBudget)
 	incremental.EachKey(g, &s.changing, s.findClosures)
+	incremental.Each(g, &s.drafts, s.indexSourceRanges)
 	incremental.Each(g, &s.proxies, s.placeProxy)
 
 	incremental.Each(g, &s.drafts, s.finishDraft)

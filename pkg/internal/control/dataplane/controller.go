@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -15,6 +16,7 @@ import (
 	"fleetgate.dev/fleetgate/pkg/internal/base/notify"
 	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
 	"fleetgate.dev/fleetgate/pkg/internal/control/hubfeed"
+	"fleetgate.dev/fleetgate/pkg/internal/model/balancer"
 	"fleetgate.dev/fleetgate/pkg/reconciler"
 	"fleetgate.dev/fleetgate/pkg/registry"
 )
@@ -56,12 +58,14 @@ type worker struct {
 
 	shapes map[bundle.Proxy]shape
 	plan   plan
-	faults map[bundle.Proxy]string
+	events balancerEvents
+	// faults holds what the reconciler has been told, by source.
+	faults map[string]map[bundle.Proxy]string
 }
 
 // Follow keeps one member in step with its reconciler's outputs until ctx ends. The caller must hold its Lease.
 func (c *Controller) Follow(ctx context.Context, member *registry.Member, routing Feed) {
-	w := &worker{Controller: c, member: member, routing: routing}
+	w := &worker{Controller: c, member: member, routing: routing, faults: map[string]map[bundle.Proxy]string{}}
 	if err := w.run(ctx); err != nil && ctx.Err() == nil {
 		log.FromContext(ctx).Error(err, "Cannot run the proxies")
 	}
@@ -69,6 +73,7 @@ func (c *Controller) Follow(ctx context.Context, member *registry.Member, routin
 
 func (w *worker) run(ctx context.Context) (err error) {
 	hubChanged, results := notify.NewSignal(), notify.NewSignal()
+	w.events.changed, w.events.byService = results.Raise, map[types.UID][]*corev1.Event{}
 	if w.classes, err = apply.New(ctx, w.member, apply.Options{Family: "class", Hooks: w.classHooks(), Changed: results.Raise}); err != nil {
 		return err
 	}
@@ -98,7 +103,8 @@ func (w *worker) run(ctx context.Context) (err error) {
 		}
 		classes, classesComplete := w.classes.Results()
 		proxies, proxiesComplete := w.proxies.Results()
-		w.showFaults(proxies)
+		w.showFaults("dataplane", w.applyFaults(proxies))
+		w.showFaults(balancer.FaultSource, w.balancerFaults(ctx, proxies))
 		if classesComplete && proxiesComplete {
 			configs, dataplanes := w.plan.states(classes, proxies)
 			postConfigs(configs)
@@ -133,8 +139,8 @@ func (w *worker) replan(ctx context.Context) {
 	w.proxies.Want(w.plan.proxies)
 }
 
-// showFaults tells, in a Gateway's own status, why its objects are not applied. Its pods' readiness is told by their reports.
-func (w *worker) showFaults(results map[string]apply.Result) {
+// applyFaults says why proxies' objects are not applied. Their pods' readiness is told by their reports.
+func (w *worker) applyFaults(results map[string]apply.Result) map[bundle.Proxy]string {
 	faults := map[bundle.Proxy]string{}
 	for proxy := range w.shapes {
 		result := results[proxy.String()]
@@ -142,12 +148,18 @@ func (w *worker) showFaults(results map[string]apply.Result) {
 			faults[proxy] = result.Message
 		}
 	}
-	for _, either := range []map[bundle.Proxy]string{w.faults, faults} {
+	return faults
+}
+
+// showFaults puts all the faults of one source in their Gateways' own status.
+func (w *worker) showFaults(source string, faults map[bundle.Proxy]string) {
+	shown := w.faults[source]
+	for _, either := range []map[bundle.Proxy]string{shown, faults} {
 		for proxy := range either {
-			if faults[proxy] != w.faults[proxy] {
-				w.routing.SetFault(proxy, "dataplane", faults[proxy])
+			if faults[proxy] != shown[proxy] {
+				w.routing.SetFault(proxy, source, faults[proxy])
 			}
 		}
 	}
-	w.faults = faults
+	w.faults[source] = faults
 }

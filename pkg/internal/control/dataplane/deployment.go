@@ -7,10 +7,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 )
 
 const (
-	// gracePeriod covers the agent's delay and drain, and then dwara's.
+	// gracePeriod covers the agent's default delay and drain, and then dwara's.
 	gracePeriod = 40
 
 	// Pods roll when these annotations change.
@@ -32,9 +33,10 @@ func (o proxyObjects) deployment() *appsv1.Deployment {
 	return &appsv1.Deployment{
 		TypeMeta: typeMeta(appsv1.SchemeGroupVersion, "Deployment"), ObjectMeta: o.meta(o.name()),
 		Spec: appsv1.DeploymentSpec{
-			Replicas: o.dataplane.Spec.Replicas,
-			Selector: &metav1.LabelSelector{MatchLabels: o.selector()},
-			Template: template,
+			Replicas:        o.dataplane.Spec.Replicas,
+			MinReadySeconds: ptr.Deref(o.dataplane.Spec.MinReadySeconds, 0),
+			Selector:        &metav1.LabelSelector{MatchLabels: o.selector()},
+			Template:        template,
 			Strategy: appsv1.DeploymentStrategy{
 				Type:          appsv1.RollingUpdateDeploymentStrategyType,
 				RollingUpdate: &appsv1.RollingUpdateDeployment{MaxUnavailable: new(intstr.FromInt32(0)), MaxSurge: new(intstr.FromString("25%"))},
@@ -52,7 +54,7 @@ func (o proxyObjects) pod() corev1.PodSpec {
 		ServiceAccountName:            o.name(),
 		Containers:                    []corev1.Container{o.agent()},
 		Volumes:                       []corev1.Volume{{Name: configVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}}},
-		SecurityContext:               podSecurity(settings.PodSecurityContext),
+		SecurityContext:               podSecurity(settings),
 		TerminationGracePeriodSeconds: new(int64(gracePeriod)),
 		// A Service named "dwara" would otherwise set variables that dwara reads.
 		EnableServiceLinks:        new(false),
@@ -62,6 +64,7 @@ func (o proxyObjects) pod() corev1.PodSpec {
 		TopologySpreadConstraints: o.spread(),
 		PriorityClassName:         settings.PriorityClassName,
 	}
+	setDrain(&pod, settings.DrainDelay, settings.DrainTimeout)
 	if !o.builtin() {
 		pod.InitContainers = []corev1.Container{o.firstConfigs()}
 	}

@@ -21,13 +21,19 @@ const awaitingEngine = "it keeps running dwara until it can change to the built-
 // formerPodsCheck is how often we look for the pods of a former engine. The end of a pod causes no event for us.
 const formerPodsCheck = 2 * time.Second
 
-// proxySet returns a proxy's objects, and notes in the states of the hub's objects if a change of engine is held.
+// proxySet returns a proxy's objects, and notes in the states of the hub's objects if a change of engine is held,
+// or if source ranges do not see the client's address.
 func (p *plan) proxySet(chosen selection, objects proxyObjects) apply.Set {
 	set := chosen.set(objects)
 	if held := objects.shape.placement.EngineHeld; held != "" {
 		pending := apply.Result{State: v1alpha1.StatePending, Message: describe(objects.proxy) + ": " + held}
 		p.ofConfigs[chosen.config.Name] = append(p.ofConfigs[chosen.config.Name], pending)
 		p.ofDataplanes[chosen.dataplaneName] = append(p.ofDataplanes[chosen.dataplaneName], pending)
+	}
+	if lost := objects.shape.placement.ClientAddressLost; lost != "" {
+		warning := apply.Result{State: v1alpha1.StateReady, Message: lost}
+		p.ofConfigs[chosen.config.Name] = append(p.ofConfigs[chosen.config.Name], warning)
+		p.ofDataplanes[chosen.dataplaneName] = append(p.ofDataplanes[chosen.dataplaneName], warning)
 	}
 	if set.Missing == "" && objects.shape.mode == table.FrontDoor && chosen.dataplane.Spec.Image == "" {
 		set.Objects, set.Missing = nil, awaitingEngine

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/version"
 	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
 	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
 )
@@ -33,8 +35,12 @@ func (w *worker) classHooks() apply.Hooks {
 func (w *worker) proxyHooks() apply.Hooks {
 	return apply.Hooks{
 		AfterRead: w.afterRead, BeforeReconcile: w.ensureNamespace, AfterReconcile: w.pruneReports, BeforeDelete: w.keepServing,
-		Amend: keepReplicas,
+		Amend: amend, Judge: judgeBalancer,
 	}
+}
+
+func amend(request, live *unstructured.Unstructured, fieldManager string) error {
+	return errors.Join(keepReplicas(request, live, fieldManager), keepClientAddresses(request, live))
 }
 
 // keepServing leaves a proxy that is no longer planned as it is, for as long as it has something to serve.
@@ -60,6 +66,7 @@ func (w *worker) afterRead(ctx context.Context, pass *apply.Pass) error {
 		return nil
 	}
 	w.keepAgentImage(pass)
+	w.paceRollouts(pass)
 	return w.retireFormerEngine(ctx, pass)
 }
 
@@ -81,13 +88,21 @@ func (w *worker) keepAgentImage(pass *apply.Pass) {
 	image := cmp.Or(pod.Containers[0].Image, kept, w.AgentImage)
 	if pod.Containers[0].Image, pass.Set.Notes[noteAgentImage] = image, image; len(pod.InitContainers) > 0 {
 		pod.InitContainers[0].Image = image
+	} else if movesInRegistry(image) {
+		// A node may hold an earlier build under that tag, which has no built-in engine.
+		pod.Containers[0].ImagePullPolicy = cmp.Or(pod.Containers[0].ImagePullPolicy, corev1.PullAlways)
 	}
+}
+
+// movesInRegistry reports whether an image has the tag of a development build, and comes from a registry.
+func movesInRegistry(image string) bool {
+	return strings.HasSuffix(image, ":"+version.Development) && strings.Contains(image, "/") && !strings.HasPrefix(image, "fleetgate.local/")
 }
 
 // keepReplicas goes on applying replicas that a Dataplane has given up, until an autoscaler takes them: to stop would
 // reset them to 1. It must judge the very version that is updated, or it could undo the autoscaler's first write.
 func keepReplicas(request, live *unstructured.Unstructured, fieldManager string) error {
-	if _, set, _ := unstructured.NestedInt64(request.Object, "spec", "replicas"); set || request.GetKind() != "Deployment" {
+	if _, set, _ := unstructured.NestedInt64(request.Object, "spec", "replicas"); set || live == nil || request.GetKind() != "Deployment" {
 		return nil
 	}
 	var deployment appsv1.Deployment

@@ -21,6 +21,10 @@ const (
 	noteAgentImage = "agentImage"
 	// noteBuiltin is "true" if the agent's image was chosen for the built-in engine.
 	noteBuiltin = "builtin"
+	// noteLongDrain is "true" if the proxy's pods drain, by default, for as long as a load balancer needs.
+	noteLongDrain = "longDrain"
+	// noteMinReady is "true" if the Dataplane sets minReadySeconds, be it to 0.
+	noteMinReady = "minReady"
 )
 
 // classRetry bounds the wait after a class that was in the way has gone, which causes no event.
@@ -136,6 +140,9 @@ func (s selection) set(objects proxyObjects) apply.Set {
 	duration := func(d *metav1.Duration) time.Duration { return ptr.Deref(d, metav1.Duration{}).Duration }
 	spec := s.dataplane.Spec
 	set.Timing = apply.Timing{Requeue: duration(spec.RequeueInterval), Retry: duration(spec.RetryInterval), Timeout: duration(spec.Timeout)}
+	if spec.MinReadySeconds != nil {
+		set.Notes[noteMinReady] = "true"
+	}
 	objects.dataplane = s.dataplane
 	set.Objects = objects.all()
 	return set

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
 )
 
 // nonRootUser is that of dwara's distroless image. Its scratch image names none, and would run as root.
@@ -14,13 +16,15 @@ const nonRootUser = int64(65532)
 var lowPorts = corev1.Sysctl{Name: "net.ipv4.ip_unprivileged_port_start", Value: "0"}
 
 // podSecurity fills in what a Dataplane leaves unset.
-func podSecurity(given *corev1.PodSecurityContext) *corev1.PodSecurityContext {
-	security := cmp.Or(given.DeepCopy(), &corev1.PodSecurityContext{})
+func podSecurity(settings v1alpha1.PodSettings) *corev1.PodSecurityContext {
+	security := cmp.Or(settings.PodSecurityContext.DeepCopy(), &corev1.PodSecurityContext{})
 	security.RunAsNonRoot = cmp.Or(security.RunAsNonRoot, new(true))
-	security.RunAsUser = cmp.Or(security.RunAsUser, new(nonRootUser))
-	security.RunAsGroup = cmp.Or(security.RunAsGroup, new(nonRootUser))
-	// The group lets dwara read the agent's files when the two run as different users.
-	security.FSGroup = cmp.Or(security.FSGroup, security.RunAsGroup)
+	if !settings.OmitDefaultUser {
+		security.RunAsUser = cmp.Or(security.RunAsUser, new(nonRootUser))
+		security.RunAsGroup = cmp.Or(security.RunAsGroup, new(nonRootUser))
+		// The group lets dwara read the agent's files when the two run as different users.
+		security.FSGroup = cmp.Or(security.FSGroup, security.RunAsGroup)
+	}
 	security.SeccompProfile = cmp.Or(security.SeccompProfile, &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})
 	if !slices.ContainsFunc(security.Sysctls, func(sysctl corev1.Sysctl) bool { return sysctl.Name == lowPorts.Name }) {
 		security.Sysctls = append(security.Sysctls, lowPorts)

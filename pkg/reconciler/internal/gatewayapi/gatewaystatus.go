@@ -13,6 +13,9 @@ import (
 	"fleetgate.dev/fleetgate/pkg/reconciler/internal/support"
 )
 
+// clientAddressLost warns of source ranges that judge another address than the client's.
+const clientAddressLost = "fleetgate.dev/ClientAddressLost"
+
 // Live is what is known of a Gateway beyond its own spec.
 type Live struct {
 	Addresses []gatewayv1.GatewayStatusAddress
@@ -22,6 +25,8 @@ type Live struct {
 	Running string
 	// EngineHeld says why the proxy does not change to the engine of its Dataplane.
 	EngineHeld *table.Problem
+	// ClientAddressLost says which source ranges do not see the client's address.
+	ClientAddressLost *table.Problem
 	// Attached counts the accepted routes of a listener, by its name in the proxy.
 	Attached func(listener string) int
 }
@@ -51,6 +56,8 @@ func (g *Gateway) Status(live Live) (*gatewayv1.GatewayStatus, Findings) {
 	c.flag(approximated, g.notes.Summary())
 	c.flag(engineChangeHeld, live.EngineHeld)
 	findings.Noted.Add(live.EngineHeld)
+	c.flag(clientAddressLost, live.ClientAddressLost)
+	findings.Noted.Add(live.ClientAddressLost)
 	if g.insecureFallback {
 		c.flag(string(gatewayv1.GatewayConditionInsecureFrontendValidationMode),
 			table.Problemf(gatewayv1.GatewayReasonConfigurationChanged, "Clients without a valid certificate are let in"))

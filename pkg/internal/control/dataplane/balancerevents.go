@@ -1,0 +1,113 @@
+package dataplane
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/naming"
+	"fleetgate.dev/fleetgate/pkg/internal/control/apply"
+	"fleetgate.dev/fleetgate/pkg/registry"
+)
+
+// The reasons with which Kubernetes' service controller, the AWS Load Balancer Controller and MetalLB end an attempt.
+var (
+	failureReasons = []string{"SyncLoadBalancerFailed", "FailedBuildModel", "FailedDeployModel", "AllocationFailed"}
+	successReasons = []string{"EnsuredLoadBalancer", "SuccessfullyReconciled", "IPAllocated"}
+)
+
+// balancerEvents holds the Events that tell how load balancers fare. Most controllers tell a refusal nowhere else, and
+// leave the old address in the Service's status.
+type balancerEvents struct {
+	changed func()
+	started sync.Once
+
+	mu        sync.Mutex
+	byService map[types.UID][]*corev1.Event
+}
+
+// watch starts the watch, unless it runs already.
+func (b *balancerEvents) watch(ctx context.Context, member *registry.Member) {
+	b.started.Do(func() {
+		member.Watch(ctx, registry.Query{
+			Resource: corev1.SchemeGroupVersion.WithResource("events"), Object: &corev1.Event{}, FieldSelector: "involvedObject.kind=Service",
+		}).Subscribe(ctx, b.note)
+	})
+}
+
+func (b *balancerEvents) note(before, after client.Object) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if old, _ := before.(*corev1.Event); old != nil {
+		service := old.InvolvedObject.UID
+		if b.byService[service] = slices.DeleteFunc(b.byService[service], func(e *corev1.Event) bool { return e.UID == old.UID }); len(b.byService[service]) == 0 {
+			delete(b.byService, service)
+		}
+		b.changed()
+	}
+	if event, _ := after.(*corev1.Event); event != nil && (slices.Contains(failureReasons, event.Reason) || slices.Contains(successReasons, event.Reason)) {
+		b.byService[event.InvolvedObject.UID] = append(b.byService[event.InvolvedObject.UID], event)
+		b.changed()
+	}
+}
+
+// failure returns the message of a Service's last attempt if that failed, or "". Times count whole seconds, and in a tie
+// success wins: a controller that fails tries again, and says so again.
+func (b *balancerEvents) failure(service types.UID) (message string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var failed, succeeded time.Time
+	for _, event := range b.byService[service] {
+		switch at := lastSeen(event); {
+		case slices.Contains(successReasons, event.Reason):
+			if at.After(succeeded) {
+				succeeded = at
+			}
+		case at.After(failed):
+			failed, message = at, event.Message
+		}
+	}
+	if !failed.After(succeeded) {
+		return ""
+	}
+	return message
+}
+
+// lastSeen knows the fields of both of Kubernetes' APIs for Events.
+func lastSeen(event *corev1.Event) time.Time {
+	switch {
+	case event.Series != nil:
+		return event.Series.LastObservedTime.Time
+	case !event.LastTimestamp.IsZero():
+		return event.LastTimestamp.Time
+	default:
+		return event.EventTime.Time
+	}
+}
+
+// balancerFaults returns why the load balancers of applied proxies fail, and makes that the proxies' results.
+func (w *worker) balancerFaults(ctx context.Context, results map[string]apply.Result) map[bundle.Proxy]string {
+	faults := map[bundle.Proxy]string{}
+	for proxy, shape := range w.shapes {
+		result := results[proxy.String()]
+		service, _ := w.member.Informer(kinds.Service.GroupKind()).Get(shape.placement.Namespace, naming.Proxy(proxy)).(*corev1.Service)
+		if !result.Applied || service == nil || service.Spec.Type != corev1.ServiceTypeLoadBalancer {
+			continue
+		}
+		w.events.watch(ctx, w.member)
+		if failure := w.events.failure(service.UID); failure != "" {
+			faults[proxy] = apply.Join([]string{"Service " + client.ObjectKeyFromObject(service).String() + ": the load balancer fails: " + failure}, "")
+			result.State, result.Message = v1alpha1.StateError, faults[proxy]
+			results[proxy.String()] = result
+		}
+	}
+	return faults
+}
