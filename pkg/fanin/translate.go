@@ -12,6 +12,7 @@ import (
 // one that was read before keeps its last content.
 func (c *cluster) translate(ctx context.Context) error {
 	c.feed(c.changes.take())
+	c.core.SetGatewayAPIVersion(c.member.GatewayAPIVersion())
 	c.heldBack = true
 	for {
 		fetchErr := c.references.fetch(ctx, c.member.GetAPIReader(), c.core)

@@ -1,6 +1,8 @@
 package fanin
 
 import (
+	"sync/atomic"
+
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
@@ -11,6 +13,13 @@ import (
 
 // watch notes every object that the member has, and from then on each change.
 func (c *cluster) watch() {
+	var release atomic.Value
+	release.Store(c.member.GatewayAPIVersion())
+	c.member.Notify(c.ctx, func() {
+		if now := c.member.GatewayAPIVersion(); release.Swap(now) != now {
+			c.wake(0)
+		}
+	})
 	for _, kind := range kinds.All() {
 		c.member.Informer(kind.GroupKind()).Subscribe(c.ctx, func(old, current client.Object) {
 			switch {

@@ -118,8 +118,8 @@ func (m *Member) versionInCRD(ctx context.Context, kind *kinds.Kind) (string, er
 	return "", nil
 }
 
-// gatewayAPIVersion returns the releases that the CRDs come from: one, unless an upgrade was partial.
-func (m *Member) gatewayAPIVersion() string {
+// GatewayAPIVersion returns the releases that the CRDs come from: one, unless an upgrade was partial. Notify tells of a change.
+func (m *Member) GatewayAPIVersion() string {
 	var releases []string
 	for _, crd := range m.crds.List() {
 		if release := crd.GetAnnotations()[consts.BundleVersionAnnotation]; release != "" {

@@ -81,7 +81,7 @@ func (m *Member) describe() Status {
 	status := Status{
 		ClusterID:         m.id,
 		KubernetesVersion: *m.kubernetesVersion.Load(),
-		GatewayAPIVersion: m.gatewayAPIVersion(),
+		GatewayAPIVersion: m.GatewayAPIVersion(),
 		MissingKinds:      m.served.missing(),
 		Objects:           map[string]int32{},
 	}
