@@ -76,6 +76,7 @@ func (f *agentFlags) register(flags *pflag.FlagSet) {
 	flags.DurationVar(&o.StaleAfter, "stale-after", 30*time.Second, "Use cluster IPs once pod addresses have not been kept fresh for this long")
 
 	flags.StringVar(&o.BindAddress, "bind-address", "", "IP address of the front door's ports (default: all)")
+	flags.BoolVar(&o.IPv6, "ipv6", false, "Make dwara listen on [::] (default: by the pod's addresses)")
 	flags.StringSliceVar(&f.trustedProxies, "trusted-proxies", nil, "Addresses or `CIDR` blocks whose forwarding headers are believed")
 	flags.BoolVar(&o.Door.ProxyProtocol, "proxy-protocol", false, "Require a PROXY header from the trusted proxies, or from all if none is named")
 	flags.DurationVar(&o.Door.HeaderTimeout, "header-timeout", 10*time.Second, "Limit on a TLS handshake, and on a request's headers")

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"fleetgate.dev/fleetgate/test/internal/agentpod"
 	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 )
@@ -156,11 +157,14 @@ func TestAStoppingAgentDrains(t *testing.T) {
 
 	expect.Must(t, s.pod.Agent.Terminate())
 	fleet.Eventually(t, func() error {
-		if err := s.pod.Ready(t.Context()); err == nil || !strings.Contains(err.Error(), "stopping") {
-			return errors.Join(errors.New("readiness does not say that the agent stops"), err)
+		if _, err := s.pod.Get(t.Context(), agentpod.HealthURL+"/balancerz"); err == nil || !strings.Contains(err.Error(), "stopping") {
+			return errors.Join(errors.New("a load balancer is not told that the agent stops"), err)
 		}
 		return nil
 	})
+	if err := s.pod.Ready(t.Context()); err != nil {
+		t.Errorf("during the drain delay, kube-proxy could not fall back on the pod: %v", err)
+	}
 	if _, err := s.pod.Get(t.Context(), "http://www.shop.test/"); err != nil {
 		t.Errorf("during the drain delay: %v", err)
 	}
@@ -170,6 +174,9 @@ func TestAStoppingAgentDrains(t *testing.T) {
 		}
 		return nil
 	})
+	if s.pod.Ready(t.Context()) == nil {
+		t.Error("the pod is ready with its ports closed")
+	}
 	close(release)
 	if body, err := io.ReadAll(slow.Body); err != nil || len(body) == 0 {
 		t.Errorf("the request in flight got %q, %v", body, err)

@@ -8,6 +8,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
 	"net"
 	"path/filepath"
@@ -45,6 +46,8 @@ type Options struct {
 	Door frontdoor.Options
 	// BindAddress is the IP address of the front door's ports. Empty means all.
 	BindAddress string
+	// IPv6 makes dwara listen on [::], whatever addresses the pod has.
+	IPv6 bool
 	// HealthAddress and MetricsAddress are where those servers listen. "0" turns one off.
 	HealthAddress, MetricsAddress string
 
@@ -90,12 +93,18 @@ func newAgent(options Options) (*agent, error) {
 	} else if len(options.Configs) > 0 {
 		formats = []stored.Format{stored.DwaraFormat}
 	}
+	addresses, err := net.InterfaceAddrs()
+	if err != nil {
+		return nil, fmt.Errorf("list the pod's addresses: %w", err)
+	}
+	builder := newBuilder(cmp.Or(options.MountPath, dir), options.Configs, configsFound)
+	builder.families, builder.ipv6 = familiesOf(addresses), options.IPv6
 	return &agent{
 		formats:  formats,
 		engine:   engine.New(engine.Options{Log: options.Log}),
 		Options:  options,
 		archive:  &archive{dir: filepath.Join(dir, archiveFolder)},
-		builder:  newBuilder(cmp.Or(options.MountPath, dir), options.Configs, configsFound),
+		builder:  builder,
 		dwara:    newProber(new(net.Dialer).DialContext),
 		door:     frontdoor.New(options.Door),
 		news:     newCell(news{}),
@@ -144,6 +153,7 @@ func (a *agent) awaitDeregistration() {
 }
 
 func (a *agent) drain() {
+	a.standing.update(func(s *standing) { s.closed = true })
 	ctx, cancel := context.WithTimeout(context.Background(), a.DrainTimeout)
 	defer cancel()
 	a.door.Shutdown(ctx)

@@ -35,7 +35,8 @@ type standing struct {
 	// behind says why serving is not the newest bundle.
 	behind    error
 	confirmed report.Report
-	stopping  bool
+	// stopping is set at SIGTERM, and closed once the pod takes no more connections.
+	stopping, closed bool
 }
 
 // loop decides which bundle to serve. Only its own goroutine uses it.

@@ -64,6 +64,10 @@ type builder struct {
 	mountPath string
 	wanted    []string
 	known     []string
+
+	families families
+	// ipv6 overrules families.
+	ipv6 bool
 }
 
 func newBuilder(mountPath string, wanted, found []string) *builder {
@@ -73,7 +77,7 @@ func newBuilder(mountPath string, wanted, found []string) *builder {
 }
 
 func (b *builder) build(source *arrival, clusterIPs bool) (*revision, error) {
-	rendered, err := source.Render(bundle.RenderOptions{MountPath: b.mountPath, ClusterIPs: clusterIPs})
+	rendered, err := source.Render(bundle.RenderOptions{MountPath: b.mountPath, ClusterIPs: clusterIPs, IPv6: b.ipv6 || b.families.needIPv6(source.Mode())})
 	if err != nil {
 		return nil, fmt.Errorf("render the bundle: %w", err)
 	}

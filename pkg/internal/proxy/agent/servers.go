@@ -48,22 +48,38 @@ func (a *agent) startServers() (stop func(), err error) {
 func (a *agent) healthHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(writer http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(writer, "ok") })
-	mux.HandleFunc("GET /readyz", func(writer http.ResponseWriter, request *http.Request) {
-		if err := a.ready(request.Context()); err != nil {
+	mux.Handle("GET /readyz", healthCheck(a.ready))
+	mux.Handle("GET /balancerz", healthCheck(a.wantsTraffic))
+	return mux
+}
+
+var errStopping = errors.New("stopping")
+
+func healthCheck(check func(context.Context) error) http.HandlerFunc {
+	return func(writer http.ResponseWriter, request *http.Request) {
+		if err := check(request.Context()); err != nil {
 			http.Error(writer, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		_, _ = fmt.Fprintln(writer, "ok")
-	})
-	return mux
+	}
+}
+
+// wantsTraffic is for a load balancer that checks pods itself, and so has no other word that one is stopping.
+func (a *agent) wantsTraffic(ctx context.Context) error {
+	if a.standing.get().stopping {
+		return errStopping
+	}
+	return a.ready(ctx)
 }
 
 // ready asks each dwara afresh, since one may have died. Being behind is no reason to take a pod out of service.
+// Nor is SIGTERM: a node with no other pod sends to a terminating one only while that passes its readiness probe.
 func (a *agent) ready(ctx context.Context) error {
 	now := a.standing.get()
 	switch {
-	case now.stopping:
-		return errors.New("stopping")
+	case now.closed:
+		return errStopping
 	case now.serving == nil:
 		return cmp.Or(now.behind, now.unready)
 	case now.unready != nil:
