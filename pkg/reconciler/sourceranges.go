@@ -29,7 +29,8 @@ func (s *state) whyClientAddressIsLost(t *task, p *proxy, service *corev1.Servic
 		return ""
 	}
 	proxied := slices.ContainsFunc(service.Status.LoadBalancer.Ingress, func(ingress corev1.LoadBalancerIngress) bool {
-		return ptr.Deref(ingress.IPMode, "") == corev1.LoadBalancerIPModeProxy
+		// A hostname has no ipMode. That of AWS's Classic Load Balancer ends so, and that of its NLB does not.
+		return ptr.Deref(ingress.IPMode, "") == corev1.LoadBalancerIPModeProxy || strings.HasSuffix(ingress.Hostname, ".elb.amazonaws.com")
 	})
 	switch {
 	case proxied:
