@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -9,16 +10,23 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
 
-// newBalancedPlatform serves the Gateway shop/edge, and no IngressClass's proxy. The test plays the cloud.
+// newBalancedPlatform serves the Gateway shop/edge, and no IngressClass's proxy. The test plays the cloud. The
+// member has the roles of the first release, with which all of this must work.
 func newBalancedPlatform(t *testing.T, dataplane, gateway string) (*platform, scenario.Member) {
 	p := newPlatform(t, "east")
 	east := scenario.Member{Cluster: p.Member("east")}
+	released, err := fleet.Run(fleet.Command(t.Context(), "git", "-C", fleet.Root(), "show", fleet.ReleasedCommit+":hack/chart/fleetgate/files/member-rules.yaml"))
+	p.must(err)
+	var rights struct{ ClusterWide json.RawMessage }
+	p.must(yaml.Unmarshal([]byte(released.Stdout), &rights))
+	east.Run(t, "patch", "clusterrole", "fleetgate-member", "--type=merge", `--patch={"rules": `+string(rights.ClusterWide)+"}")
 	east.Apply(t, p.namespace("shop", ""), gateway)
 	p.apply(p.Hub, p.object("Dataplane", "default", dataplane),
 		p.object("GatewayConfig", "public", "{clusterSelector: {}, dataplane: default, ingressClass: {gateway: shop/edge}}"))
@@ -46,7 +54,7 @@ func (p *platform) awaitNoPodsWanted(member scenario.Member) {
 
 func TestWhatALoadBalancerRefusesShowsInEveryStatus(t *testing.T) {
 	gateway := strings.Replace(publicGateway(httpListener), "listeners:", "addresses: [{value: 192.0.2.10}], listeners:", 1)
-	p, east := newBalancedPlatform(t, "{image: dwara, replicas: 0}", gateway)
+	p, east := newBalancedPlatform(t, "{replicas: 0}", gateway)
 	p.awaitNoPodsWanted(east)
 	awaitHub := func(state v1alpha1.State, message string) {
 		t.Helper()

@@ -34,21 +34,19 @@ func TestHelmUpgradeAloneUpdatesTheCRDsAndReplacesThePods(t *testing.T) {
 	hub := fleet.SharedCluster(t, "own-hub", fleet.Options{GatewayAPI: fleet.Standard})
 	east := fleet.SharedCluster(t, "east", fleet.Options{GatewayAPI: fleet.NoGatewayAPI})
 	s, node := newTerminal(t, hub.Kubeconfig), startNode(t, hub, east)
-	s.copyChart("old", func(spec *apiextensionsv1.JSONSchemaProps) {
-		spec.Required = []string{"image"}
-		delete(spec.Properties, "replicas")
-	})
-	s.run("rm old/crds/fleetgate.dev_tenants.yaml old/templates/crd-rights.yaml")
+	s.env = append(s.env, "CHECKOUT="+fleet.Root())
+	s.run(`mkdir old && git -C "$CHECKOUT" archive ` + fleet.ReleasedCommit + ":hack/chart/fleetgate | tar -x -C old")
+	s.run("rm old/crds/fleetgate.dev_tenants.yaml") // It stands for a kind that a release adds.
 	s.run("helm install fleetgate ./old -n fleetgate-system --create-namespace --set replicas=0,image.repository=" + node.repository)
 	const create = `kubectl create --dry-run=server -o yaml -f - <<<'
-  {"apiVersion": "fleetgate.dev/v1alpha1", "kind": "Dataplane", "metadata": {"name": "a"}, "spec": {"replicas": 2}}'`
+  {"apiVersion": "fleetgate.dev/v1alpha1", "kind": "Dataplane", "metadata": {"name": "a"}, "spec": {"minReadySeconds": 2}}'`
 	if _, err := s.try(create); err == nil {
 		t.Fatal("the old CRD takes the new Dataplane")
 	}
 
 	const upgrade = "helm upgrade fleetgate hack/chart/fleetgate -n fleetgate-system --reset-then-reuse-values --wait --timeout 2m --set replicas=1"
 	s.run(upgrade)
-	s.run(create, "replicas: 2")
+	s.run(create, "minReadySeconds: 2")
 	s.run("kubectl get tenants")
 	const canI = "kubectl auth can-i --as system:serviceaccount:fleetgate-system:fleetgate "
 	for _, request := range []string{"patch crd/httproutes.gateway.networking.k8s.io", "create crd", "delete crd/tenants.fleetgate.dev"} {
