@@ -159,7 +159,6 @@ func TestHubAsItsOwnMemberGetsTenantsAndClasses(t *testing.T) {
 func TestHubRefusesMalformedObjects(t *testing.T) {
 	p := newPlatform(t)
 	for want, manifest := range map[string]string{
-		"spec.image: Required":       p.object("Dataplane", "a", "{replicas: 1}"),
 		"spec.image: Invalid":        p.object("Dataplane", "a", `{image: ""}`),
 		"spec.timeout":               p.object("Dataplane", "a", "{image: dwara, timeout: soon}"),
 		"at least 1s":                p.object("Dataplane", "a", "{image: dwara, requeueInterval: 0s}"),

@@ -108,7 +108,7 @@ func (l *lab) transport(target *instance) *http.Transport {
 
 func (l *lab) awaitServing(ctx context.Context, target *instance) error {
 	transport := l.transport(target)
-	defer transport.CloseIdleConnections()
+	transport.DisableKeepAlives = true // Else each host would hold a connection, and so the proxy's memory.
 	next := 0
 	return fleet.Await(ctx, func() error {
 		for ; next < target.hosts; next++ {
