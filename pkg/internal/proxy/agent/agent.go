@@ -130,6 +130,7 @@ func Run(ctx context.Context, options Options) error {
 	lease := a.newLeaseWatcher(ctx)
 	workers.Go(func() { lease.run(working) })
 	workers.Go(func() { a.watchBundle(working) })
+	workers.Go(func() { paceCollector(working) })
 	workers.Go(func() { a.newLoop().run(working) })
 	if a.PodName != "" {
 		workers.Go(func() { a.keepReporting(ctx) })

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -93,6 +94,7 @@ func (c *conn) Write(data []byte) (int, error) {
 	if c.hello != nil && (c.hello.passthrough || c.hello.unrouted) {
 		return len(data), nil // This is the alert of the handshake that we abandoned.
 	}
+	runtime.Gosched() // Under load this gathers the responses' writes into a burst, which costs the kernel less.
 	_ = c.socket.SetWriteDeadline(time.Now().Add(c.port.door.options.StallTimeout))
 	return c.socket.Write(data)
 }

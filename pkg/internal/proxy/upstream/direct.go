@@ -10,14 +10,15 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
 )
 
-// trustedIdle is how long a connection may have been idle and still be used without a look at its socket. What a pod
-// sends later than that could as well cross our next request on the wire.
-const trustedIdle = time.Millisecond
+// trustedIdle is how long a connection may have been idle and still be used without a look at its socket. No look could
+// catch what is still on the wire, so this only widens a little a gap that every HTTP/1.1 pool has.
+const trustedIdle = 5 * time.Millisecond
 
 // unwatched is how long a request runs before we listen for its client leaving. Most end sooner, and save the cost.
 const unwatched = 100 * time.Millisecond
@@ -94,6 +95,10 @@ func (c *conn) write(request *http.Request) error {
 	if err := request.Write(writer); err != nil {
 		return err
 	}
+	// Under load, yielding makes the requests that are ready write in one burst, so the pod is woken once and not for
+	// each. And it has often answered by the time that we read, which saves a call that would only say "not yet".
+	runtime.Gosched()
+	defer runtime.Gosched()
 	return writer.Flush()
 }
 
