@@ -35,6 +35,9 @@ type references struct {
 	// stale is told of an object whose change cannot be fetched.
 	stale func(reconciler.ObjectRef, error)
 
+	// published is set until the first translation of a term has had all its references.
+	published *publishedCertificates
+
 	followed reconciler.Output
 	// read holds the objects that have been fetched, or found not to exist.
 	read map[reconciler.ObjectRef]bool
@@ -45,7 +48,8 @@ type references struct {
 func (c *cluster) newReferences() *references {
 	return &references{
 		core: c.core, fetcher: newFetcher(c.ctx, c.member.GetAPIReader(), c.changes.wake), listed: c.isListed, stale: c.announceStale,
-		read: map[reconciler.ObjectRef]bool{}, awaited: map[reconciler.ObjectRef]error{},
+		published: &publishedCertificates{reader: c.member.GetAPIReader()},
+		read:      map[reconciler.ObjectRef]bool{}, awaited: map[reconciler.ObjectRef]error{},
 	}
 }
 
@@ -88,13 +92,15 @@ func (r *references) supply(ctx context.Context, first bool) error {
 	wait := fetchWait
 	if first {
 		wait = firstFetchWait
+	} else {
+		r.published = nil
 	}
 	timeout := time.NewTimer(wait)
 	defer timeout.Stop()
 	for {
 		before := len(r.awaited)
 		for ref, result := range r.fetcher.take() {
-			r.accept(ref, result)
+			r.accept(ctx, ref, result)
 		}
 		if len(r.awaited) == 0 {
 			return nil
@@ -108,13 +114,13 @@ func (r *references) supply(ctx context.Context, first bool) error {
 			return ctx.Err()
 		case <-timeout.C:
 			for ref, err := range r.awaited {
-				r.giveUp(ref, cmp.Or(err, errNoAnswer))
+				r.giveUp(ctx, ref, cmp.Or(err, errNoAnswer))
 			}
 		}
 	}
 }
 
-func (r *references) accept(ref reconciler.ObjectRef, result fetchResult) {
+func (r *references) accept(ctx context.Context, ref reconciler.ObjectRef, result fetchResult) {
 	_, awaited := r.awaited[ref]
 	switch {
 	case result.err == nil:
@@ -130,12 +136,20 @@ func (r *references) accept(ref reconciler.ObjectRef, result fetchResult) {
 	case awaited && !apierrors.IsForbidden(result.err):
 		r.awaited[ref] = result.err
 	default:
-		r.giveUp(ref, result.err)
+		r.giveUp(ctx, ref, result.err)
 	}
 }
 
-func (r *references) giveUp(ref reconciler.ObjectRef, cause error) {
+func (r *references) giveUp(ctx context.Context, ref reconciler.ObjectRef, cause error) {
 	delete(r.awaited, ref)
+	if r.published != nil {
+		if object := r.published.recall(ctx, r.followed, ref); object != nil {
+			r.read[ref] = true
+			r.core.Upsert(object)
+			r.stale(ref, cause)
+			return
+		}
+	}
 	r.core.Upsert(kindOf(ref).Unfetched(ref.Namespace, ref.Name, cause))
 }
 

@@ -155,6 +155,14 @@ func (n *neighbours) forbiddenReferences(t *testing.T) {
 	n.Link.Heal()
 	n.AwaitPublished(t, "gateway/noisy/secure-0", certificate.Chain())
 	n.AwaitPublished(t, scenario.Edge, certificate.Chain())
+
+	t.Log("a restart takes no certificate away")
+	expect.Must(t, n.server.Stop())
+	n.Link.Reject(http.StatusForbidden, reads("/secrets/hidden"))
+	n.Apply(t, noisyGateways("secure", 2, "port: 443, protocol: HTTPS, tls: {certificateRefs: [{name: hidden}]}"))
+	n.server = n.serve()
+	n.AwaitPublished(t, "gateway/noisy/secure-1", certificate.Chain())
+	n.AwaitPublished(t, "gateway/noisy/secure-0", certificate.Chain())
 	n.Run(t, "delete", "gateways,httproutes,backendtlspolicies", "--all", "--namespace=noisy")
 	n.AwaitUnpublished(t, "gateway/noisy/secure-0")
 }

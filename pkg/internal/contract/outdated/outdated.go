@@ -13,12 +13,12 @@ import (
 	"strings"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
 	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 const (
@@ -29,8 +29,6 @@ const (
 
 	// maxBytes keeps the Lease small: every agent polls it.
 	maxBytes = 16 << 10
-	// maxConflicts is how often Post tries again at once when a renewal of the Lease came between.
-	maxConflicts = 4
 )
 
 // List names proxies, with commas between them. A name of "*", as in gateway/shop/*, stands for all in the namespace.
@@ -97,12 +95,7 @@ func (l List) Post(ctx context.Context, reader client.Reader, writer client.Writ
 		l.putOn(&lease)
 		return writer.Update(ctx, &lease)
 	}
-	// client-go's RetryOnConflict would take a request that timed out for a success.
-	err := post()
-	for conflicts := 0; apierrors.IsConflict(err) && conflicts < maxConflicts; conflicts++ {
-		err = post()
-	}
-	if client.IgnoreNotFound(err) != nil {
+	if err := kinds.DespiteConflicts(post); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("list the outdated bundles on Lease %s: %w", key, err)
 	}
 	return nil

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 var errForeign = errors.New("it exists and is not fleetgate's, so it is left alone; rename or delete it")
@@ -161,12 +162,10 @@ func (w *writer) at(as dynamic.Interface, name ref) dynamic.ResourceInterface {
 	return as.Resource(w.applier.resource(name)).Namespace(name.Namespace)
 }
 
-// despiteConflicts stands in for client-go's RetryOnConflict, which takes a cancelled request for a success.
 func despiteConflicts[T any](attempt func() (T, error)) (result T, err error) {
-	for range 8 {
-		if result, err = attempt(); !apierrors.IsConflict(err) {
-			break
-		}
-	}
+	err = kinds.DespiteConflicts(func() (err error) {
+		result, err = attempt()
+		return err
+	})
 	return result, err
 }

@@ -8,11 +8,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 // proxiesFinalizer keeps a Dataplane or GatewayConfig until no member has anything of it.
@@ -61,7 +61,7 @@ func (b *Base) ReleaseIfUninstalled(ctx context.Context, deployment client.Objec
 }
 
 func releaseAll(ctx context.Context, hub client.Client, kind string) error {
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+	return kinds.DespiteConflicts(func() error {
 		var objects metav1.PartialObjectMetadataList
 		objects.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
 		if err := hub.List(ctx, &objects); client.IgnoreNotFound(err) != nil {

@@ -17,9 +17,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/util/retry"
 
 	"fleetgate.dev/fleetgate/apis/crds"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
 )
 
 const establishTimeout = time.Minute
@@ -38,7 +38,7 @@ func Apply(ctx context.Context, hub *rest.Config, out io.Writer) error {
 	client := clients.CustomResourceDefinitions()
 	for _, crd := range all {
 		var outcome string
-		err := retry.RetryOnConflict(retry.DefaultBackoff, func() (err error) {
+		err := kinds.DespiteConflicts(func() (err error) {
 			outcome, err = apply(ctx, client, crd)
 			return err
 		})

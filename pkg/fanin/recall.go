@@ -1,0 +1,74 @@
+package fanin
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"fleetgate.dev/fleetgate/pkg/bundle"
+	"fleetgate.dev/fleetgate/pkg/internal/base/kinds"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/secrets"
+	"fleetgate.dev/fleetgate/pkg/internal/contract/stored"
+	"fleetgate.dev/fleetgate/pkg/internal/model/record"
+	"fleetgate.dev/fleetgate/pkg/reconciler"
+)
+
+// publishedCertificates finds what an earlier holder of the Lease read from a Secret or ConfigMap that we cannot fetch.
+// Without it, a restart at a bad moment would take away a certificate that is being served.
+type publishedCertificates struct {
+	reader client.Reader
+	// bundles has those that were asked for. One that could not be read is empty.
+	bundles map[bundle.Proxy]record.Set
+}
+
+// recall returns the object as far as a bundle has it, or nil. Whoever writes a namespace's Secrets can forge the bundles
+// there, so it believes only those that lie beside the object, and those of IngressClasses.
+func (p *publishedCertificates) recall(ctx context.Context, output reconciler.Output, ref reconciler.ObjectRef) client.Object {
+	data := map[string][]byte{}
+	for b := range output.Bundles() {
+		if b.Proxy().Kind == bundle.Gateway && b.Proxy().Namespace != ref.Namespace {
+			continue
+		}
+		records := p.read(ctx, b, output.Placement(b.Proxy()).Namespace)
+		if found, _ := records.Get(record.KeyPairKey(ref.Namespace, ref.Name)); found != nil && found.Certificate != nil && ref.Kind == kinds.Secret.Name {
+			data[corev1.TLSCertKey], data[corev1.TLSPrivateKeyKey] = []byte(found.Certificate.Chain), []byte(found.Certificate.Key)
+		}
+		if found, _ := records.Get(record.AuthorityKey(record.Source(ref))); found != nil && found.Certificate != nil {
+			data[corev1.ServiceAccountRootCAKey] = []byte(found.Certificate.Chain)
+		}
+	}
+	switch meta := (metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name}); {
+	case len(data) == 0:
+		return nil
+	case ref.Kind == kinds.Secret.Name:
+		return &corev1.Secret{ObjectMeta: meta, Data: data}
+	default:
+		return &corev1.ConfigMap{ObjectMeta: meta, Data: map[string]string{corev1.ServiceAccountRootCAKey: string(data[corev1.ServiceAccountRootCAKey])}}
+	}
+}
+
+func (p *publishedCertificates) read(ctx context.Context, of *bundle.Bundle, namespace string) record.Set {
+	records, asked := p.bundles[of.Proxy()]
+	if asked {
+		return records
+	}
+	ctx, cancel := context.WithTimeout(ctx, fetchWait)
+	defer cancel()
+	if published, err := secrets.NewReader(secretGetter{p.reader, namespace}, of.Proxy(), stored.FormatOf(of.Mode())).Read(ctx); err == nil {
+		records = published.Records()
+	}
+	put(&p.bundles, of.Proxy(), records)
+	return records
+}
+
+type secretGetter struct {
+	reader    client.Reader
+	namespace string
+}
+
+func (g secretGetter) Get(ctx context.Context, name string, _ metav1.GetOptions) (*corev1.Secret, error) {
+	secret := &corev1.Secret{}
+	return secret, g.reader.Get(ctx, client.ObjectKey{Namespace: g.namespace, Name: name}, secret)
+}
