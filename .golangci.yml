@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-serial-runners: true
-  build-tags: [release]
+  build-tags: [release, kind]
 
 linters:
   default: standard

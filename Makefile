@@ -47,8 +47,12 @@ conformance-dwara: ## Run that suite against the stand-in for dwara.
 	go test -v -count 1 -timeout 30m -parallel 8 ./test/conformance -dwara $(TESTFLAGS)
 
 .PHONY: e2e-kind
-e2e-kind: ## Run the e2e tests on kind clusters. Needs Docker.
-	hack/e2e-kind.sh
+e2e-kind: ## Run the journey, an upgrade and some e2e tests on kind. Needs Docker, or else root on Debian.
+	hack/e2e-kind.sh all $(TESTFLAGS)
+
+.PHONY: journey
+journey: ## Run only the journey on kind: install, join, route, roll out and upgrade under steady requests.
+	hack/e2e-kind.sh journey $(TESTFLAGS)
 
 .PHONY: image
 image: ## Build the image into dist/, without Docker. PUSH=true pushes it to REPOSITORY.
@@ -82,10 +86,11 @@ bench-proxy: ## Measure the built-in engine beside nginx, HAProxy and Traefik. N
 		KUBEBUILDER_ASSETS=$$assets exec bin/bench-proxy -tools "$$tools" $(BENCHFLAGS)
 
 .PHONY: lint
-lint: ## Run golangci-lint on all code, and go vet.
+lint: ## Run golangci-lint on all code, go vet, actionlint and shellcheck.
 	lint=$$(hack/tool.sh golangci-lint); $$lint run $(PACKAGES)
 	go vet $(PACKAGES)
 	actionlint=$$(hack/tool.sh actionlint); $$actionlint .github/workflows/*.yaml
+	shellcheck=$$(hack/tool.sh shellcheck); $$shellcheck --external-sources .ci/run hack/*.sh hack/kind/*.sh hack/kind/node/usr/local/bin/*
 
 .PHONY: generate
 generate: ## Rewrite the generated files.

@@ -1,20 +1,50 @@
 #!/usr/bin/env bash
-# Runs the e2e tests on kind clusters, then the chart and the data planes as pods, with the stand-in as dwara's image.
+# e2e-kind.sh [all|journey] [TEST FLAG...] runs tests on kind, with the running Docker or else with a private engine.
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "$0")/.."
+source hack/kind/cache.sh
 
+suite=${1:-all}
+shift || true
+
+# The tests of test/e2e that a real garbage collector, Deployment controller or role aggregation can affect.
+e2e=(
+	TestKilledServeOrphansNoProxyObject
+	TestNoMistakeDeletesALoadBalancer
+	TestPurgeRemovesAllThatWasApplied
+	TestTenantRightsFollowItsScope
+)
+case $suite in
+all) tests=(-run "^($(IFS='|' && echo "${e2e[*]}")|TestJourney|TestUpgradeFromTheLastRelease)\$" ./test/journey ./test/e2e) ;;
+journey) tests=(-run '^TestJourney$' ./test/journey) ;;
+*)
+	echo "usage: e2e-kind.sh [all|journey] [TEST FLAG...]" >&2
+	exit 2
+	;;
+esac
+
+engine=()
 if ! docker info >/dev/null 2>&1; then
-	echo "make e2e-kind needs Docker, and 'docker info' fails here. make test runs the same tests without it." >&2
-	exit 1
+	engine=(hack/kind/with-engine.sh)
+	hack/kind/with-engine.sh --check
 fi
 
-images=$PWD/bin/test/images
-rm -rf "$images"
-for program in ./cmd/fleetgate ./test/internal/standin/cmd/standin sigs.k8s.io/gateway-api/conformance/echo-basic; do
-	go run ./hack/release -package "$program" -repository "fleetgate.local/${program##*/}" \
-		-platforms "linux/$(go env GOHOSTARCH)" -out "$images" image
-done
+# Images hold static programs. Building all else the same way compiles each package once.
+export CGO_ENABLED=0
 
+# The private engine has no network, so fetch everything first.
+go mod download
+for tool in helm kind; do hack/tool.sh $tool >/dev/null; done
 KUBEBUILDER_ASSETS=$(hack/assets.sh)
-export KUBEBUILDER_ASSETS FLEETGATE_TEST_BACKEND=kind FLEETGATE_KIND_IMAGES=$images
-go test -count 1 -p 1 -timeout 60m "$@" ./test/e2e ./test/install
+
+# This takes the place of the backend's image in docs/quickstart, so that no test needs a registry.
+build_echo() {
+	go run ./hack/release -package sigs.k8s.io/gateway-api/conformance/echo-basic -repository registry.k8s.io/gateway-api/echo-basic \
+		-version v1.5.1 -platforms "linux/$(go env GOHOSTARCH)" -out "$1" image
+}
+FLEETGATE_KIND_ECHO=$(cached echo build_echo hack/e2e-kind.sh go.mod)
+[[ $suite != all ]] || FLEETGATE_KIND_RELEASED=$(cached released hack/kind/build-released.sh hack/kind/build-released.sh)
+
+export KUBEBUILDER_ASSETS FLEETGATE_KIND_ECHO FLEETGATE_KIND_RELEASED FLEETGATE_TEST_BACKEND=kind
+exec "${engine[@]}" go test -tags kind -v -vet=off -count 1 -p 1 -timeout 40m "${tests[@]}" "$@"

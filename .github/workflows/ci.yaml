@@ -25,6 +25,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # The upgrade tests build an earlier commit.
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod

@@ -4,14 +4,10 @@ import (
 	"fmt"
 	"testing"
 
-	"fleetgate.dev/fleetgate/test/internal/fleet"
 	"fleetgate.dev/fleetgate/test/internal/scenario"
 )
 
 func TestANodePortAddressIsReplacedWhenItsNodeGoes(t *testing.T) {
-	if fleet.OnKind() {
-		t.Skip("kind's node controller would remove the made-up Nodes")
-	}
 	p := newPlatform(t, "east")
 	east := scenario.Member{Cluster: p.Member("east")}
 	setNode := func(name, address, ready string) {

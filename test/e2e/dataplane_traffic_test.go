@@ -69,9 +69,6 @@ func (p *platform) awaitEcho(node *kubelet.Kubelet, address, host, cluster strin
 }
 
 func TestDataplaneCarriesTrafficInTwoMembers(t *testing.T) {
-	if fleet.OnKind() {
-		t.Skip("the test kubelet needs local clusters")
-	}
 	p := newPlatform(t, "east", "west")
 	east := p.Member("east")
 	nodes := map[string]*kubelet.Kubelet{}

@@ -2,11 +2,13 @@ package install
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"net"
+	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -16,8 +18,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/test/internal/agentpod"
 	"fleetgate.dev/fleetgate/test/internal/expect"
 	"fleetgate.dev/fleetgate/test/internal/fleet"
+	"fleetgate.dev/fleetgate/test/internal/kubelet"
+	"fleetgate.dev/fleetgate/test/internal/shell"
 )
 
 // workload has a proxy that fleetgate runs, and a backend behind it.
@@ -51,48 +56,54 @@ spec:
 
 // installation is a hub that runs the chart's pods.
 type installation struct {
-	*terminal
-	node
-	hub *fleet.Cluster
+	*testing.T
+	user *shell.Shell
+	hub  *fleet.Cluster
+	node *kubelet.Kubelet
 }
 
 func TestTheDocumentedInstallUpgradeAndUninstall(t *testing.T) {
 	hub := fleet.SharedCluster(t, "own-hub", fleet.Options{GatewayAPI: fleet.Standard})
 	east := fleet.SharedCluster(t, "east", fleet.Options{GatewayAPI: fleet.NoGatewayAPI})
-	s := installation{terminal: newTerminal(t, hub.Kubeconfig), node: startNode(t, hub, east), hub: hub}
-	s.env = append(s.env, "REPOSITORY="+s.repository)
-	kubeconfig, err := east.InternalKubeconfig()
-	expect.Must(t, err)
-	expect.Must(t, os.Symlink(kubeconfig, filepath.Join(s.dir, "east.kubeconfig")))
+	s := installation{
+		T: t, hub: hub, node: kubelet.Run(t, hub, strings.TrimPrefix(east.Config.Host, "https://")),
+		user: shell.New(t, hub.Kubeconfig).With("REPOSITORY="+kubelet.AgentImage, "EAST="+east.Kubeconfig),
+	}
 
-	quickStart := documented(t, "Quick start", 2)
-	s.run(quickStart[0], "local/gateway/infra/web/80.yaml:", "shop.example.com")
-	s.run(quickStart[1], "east joined", "local")
-	s.run("kubectl get deployment fleetgate -n fleetgate-system", "2/2")
+	// The quick start itself needs kind, and test/journey runs it.
+	s.user.Run(`helm install fleetgate hack/chart/fleetgate --namespace fleetgate-system --create-namespace --wait \
+			--set image.repository="$REPOSITORY" --set localMember.enabled=true
+		kubectl apply -f docs/examples
+		kubectl wait --namespace infra gateway/web --for condition=Programmed --timeout 2m
+		fleetgate dump local`, "local/gateway/infra/web/80.yaml:", "shop.example.com")
+	s.user.Run(`fleetgate join east --member-kubeconfig "$EAST" --label env=prod
+		kubectl wait membercluster/east --for condition=Ready --timeout 2m
+		fleetgate status`, "east joined", "local")
+	s.user.Run("kubectl get deployment fleetgate -n fleetgate-system", "2/2")
 
-	expect.Must(t, hub.Apply(t.Context(), fmt.Sprintf(workload, s.dwaraImage, s.echoImage)))
+	expect.Must(t, hub.Apply(t.Context(), fmt.Sprintf(workload, kubelet.DwaraImage, kubelet.EchoImage)))
 	fleet.Eventually(t, s.request)
 	s.checkMonitoredMetrics()
 
 	stop := s.keepRequesting()
-	s.run(strings.TrimSpace(documented(t, "Upgrade", 1)[0])+" --set log.format=text,monitoring.dashboard.enabled=true", "REVISION: 2")
-	s.run("kubectl get configmap/fleetgate-dashboard membercluster/local -n fleetgate-system")
+	s.user.Run(shell.Documented(t, "install.md", "Upgrade", 1)[0]+" --set log.format=text,monitoring.dashboard.enabled=true", "REVISION: 2")
+	s.user.Run("kubectl get configmap/fleetgate-dashboard membercluster/local -n fleetgate-system")
 
 	const finalizers = `kubectl get dataplanes,gatewayconfigs,memberclusters -o jsonpath='{range .items[*]}{.metadata.name}{.metadata.finalizers} {end}'`
-	s.run(finalizers, `default["fleetgate.dev/proxies"] managed["fleetgate.dev/proxies"]`)
-	uninstall := documented(t, "Uninstall", 2)
-	s.run(uninstall[0])
+	s.user.Run(finalizers, `default["fleetgate.dev/proxies"] managed["fleetgate.dev/proxies"]`)
+	uninstall := shell.Documented(t, "install.md", "Uninstall", 2)
+	s.user.Run(uninstall[0])
 	fleet.Eventually(t, func() error {
 		if pods := s.pods(v1alpha1.SystemNamespace, ""); len(pods) > 0 {
 			return fmt.Errorf("pod %s is left", pods[0].Name)
 		}
 		return nil
 	})
-	if left := s.run(finalizers); left != "default managed east " {
+	if left := s.user.Run(finalizers); left != "default managed east " {
 		t.Fatalf("after the uninstall, the hub has %s", left)
 	}
-	s.run(uninstall[1], "dataplanes.fleetgate.dev")
-	if left := s.run("kubectl get all,sa,cm,roles,rolebindings,clusterroles,clusterrolebindings -A -l app.kubernetes.io/instance=fleetgate -o name"); left != "" {
+	s.user.Run(uninstall[1], "dataplanes.fleetgate.dev")
+	if left := s.user.Run("kubectl get all,sa,cm,roles,rolebindings,clusterroles,clusterrolebindings -A -l app.kubernetes.io/instance=fleetgate -o name"); left != "" {
 		t.Errorf("the release left:\n%s", left)
 	}
 	expect.Must(t, errors.Join(stop(), s.request()))
@@ -107,13 +118,22 @@ func (s installation) pods(namespace, selector string) []corev1.Pod {
 	return list.Items
 }
 
+// get asks a pod for a path, and checks no certificate.
+func (s installation) get(pod *corev1.Pod, scheme string, port int, path string) (string, error) {
+	if pod.Status.PodIP == "" {
+		return "", fmt.Errorf("pod %s has no address", pod.Name)
+	}
+	transport := &http.Transport{DialContext: s.node.DialContext, DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	return agentpod.Get(s.Context(), transport, scheme+"://"+net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(port))+path)
+}
+
 // request asks the backend through the proxy.
 func (s installation) request() error {
 	proxies := s.pods("infra", v1alpha1.ProxyLabel)
 	if len(proxies) != 1 || proxies[0].DeletionTimestamp != nil {
 		return fmt.Errorf("the proxy has %d pods, or its pod is going", len(proxies))
 	}
-	answer, err := s.get(s.Context(), &proxies[0], "http", 80, "/")
+	answer, err := s.get(&proxies[0], "http", 80, "/")
 	if err == nil && !strings.Contains(answer, "the-backend") {
 		err = fmt.Errorf("answered %s", answer)
 	}
@@ -146,7 +166,7 @@ var (
 
 // checkMonitoredMetrics requires each metric of the dashboard and the alerts, with the labels they use, in a scrape.
 func (s installation) checkMonitoredMetrics() {
-	queries := s.run("cat hack/chart/fleetgate/files/{alerts.yaml,dashboard.json}")
+	queries := s.user.Run("cat hack/chart/fleetgate/files/{alerts.yaml,dashboard.json}")
 	var wanted [][2]string
 	for _, match := range selectorPattern.FindAllStringSubmatch(queries, -1) {
 		wanted = append(wanted, [2]string{match[1], match[2]})
@@ -165,8 +185,8 @@ func (s installation) checkMonitoredMetrics() {
 		var scrapes string
 		for _, pod := range s.pods(v1alpha1.SystemNamespace, "app.kubernetes.io/name=fleetgate") {
 			// A series of requests begins with the first one, and a 401 will do.
-			_, _ = s.get(s.Context(), &pod, "https", 8443, "/services/tenants/none/clusters/local/api")
-			scrape, scrapeErr := s.get(s.Context(), &pod, "http", 8080, "/metrics")
+			_, _ = s.get(&pod, "https", 8443, "/services/tenants/none/clusters/local/api")
+			scrape, scrapeErr := s.get(&pod, "http", 8080, "/metrics")
 			scrapes, err = scrapes+scrape, errors.Join(err, scrapeErr)
 		}
 		for _, series := range wanted {

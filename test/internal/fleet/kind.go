@@ -3,8 +3,6 @@ package fleet
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 
@@ -15,12 +13,26 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	"sigs.k8s.io/kind/pkg/cluster"
-	"sigs.k8s.io/kind/pkg/cluster/nodes"
-	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
 )
 
 // OnKind reports whether clusters are kind clusters.
 func OnKind() bool { return os.Getenv("FLEETGATE_TEST_BACKEND") == "kind" }
+
+// kubeadmPatches keep a cluster steady on a busy machine: no controller exits for want of its Lease, and etcd does not
+// wait for the disk. kind takes the one in the version that the node's kubeadm reads.
+var kubeadmPatches = []string{`
+apiVersion: kubeadm.k8s.io/v1beta3
+kind: ClusterConfiguration
+controllerManager: {extraArgs: {leader-elect: "false"}}
+scheduler: {extraArgs: {leader-elect: "false"}}
+etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}
+`, `
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+controllerManager: {extraArgs: [{name: leader-elect, value: "false"}]}
+scheduler: {extraArgs: [{name: leader-elect, value: "false"}]}
+etcd: {local: {extraArgs: [{name: unsafe-no-fsync, value: "true"}]}}
+`}
 
 // kindPlane is a kind cluster of one node.
 type kindPlane struct {
@@ -40,6 +52,8 @@ func (p *kindPlane) config() *v1alpha4.Cluster {
 		Name:       p.name,
 		Nodes:      []v1alpha4.Node{{Role: v1alpha4.ControlPlaneRole, Image: os.Getenv("FLEETGATE_KIND_NODE_IMAGE")}},
 		Networking: v1alpha4.Networking{APIServerAddress: "127.0.0.1", ServiceSubnet: "10.96.0.0/16"},
+
+		KubeadmConfigPatches: kubeadmPatches,
 	}
 }
 
@@ -60,7 +74,24 @@ func (p *kindPlane) create(ctx context.Context) (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := awaitControllers(ctx, config); err != nil {
+		return nil, err
+	}
 	return tokenAdmin(ctx, config)
+}
+
+// awaitControllers waits for what the controller manager puts in the default namespace, which comes after the node is
+// ready. Keep has to see it.
+func awaitControllers(ctx context.Context, config *rest.Config) error {
+	clientset, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	return Await(ctx, func() error {
+		_, accountErr := clientset.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
+		_, rootsErr := clientset.CoreV1().ConfigMaps(metav1.NamespaceDefault).Get(ctx, "kube-root-ca.crt", metav1.GetOptions{})
+		return errors.Join(accountErr, rootsErr)
+	})
 }
 
 // tokenAdmin trades an admin's config for one with a token.
@@ -95,52 +126,5 @@ func (p *kindPlane) destroy() error {
 	return p.provider.Delete(p.name, p.kubeconfig())
 }
 
-func (p *kindPlane) findNode() (nodes.Node, error) {
-	found, err := p.provider.ListNodes(p.name)
-	if err != nil || len(found) != 1 {
-		return nil, errors.Join(fmt.Errorf("kind cluster %s has %d nodes", p.name, len(found)), err)
-	}
-	return found[0], nil
-}
-
-// LoadImages loads the archives that make image writes into a kind cluster's node.
-func (c *Cluster) LoadImages(archives ...string) error {
-	plane, onKind := c.plane.(*kindPlane)
-	if !onKind {
-		return fmt.Errorf("cluster %s is not a kind cluster", c.Name)
-	}
-	node, err := plane.findNode()
-	if err != nil {
-		return err
-	}
-	for _, path := range archives {
-		archive, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(nodeutils.LoadImageArchive(node, archive), archive.Close()); err != nil {
-			return fmt.Errorf("load %s: %w", path, err)
-		}
-	}
-	return nil
-}
-
-// InternalKubeconfig returns an admin's kubeconfig that also works in the pods of other kind clusters: it has the
-// node's address on Docker's network, which a Linux host reaches too. A local cluster has only its usual one.
-func (c *Cluster) InternalKubeconfig() (string, error) {
-	plane, onKind := c.plane.(*kindPlane)
-	if !onKind {
-		return c.Kubeconfig, nil
-	}
-	node, err := plane.findNode()
-	if err != nil {
-		return "", err
-	}
-	address, _, err := node.IP()
-	if err != nil {
-		return "", err
-	}
-	config := rest.CopyConfig(c.Config)
-	config.Host = "https://" + net.JoinHostPort(address, "6443")
-	return c.WriteKubeconfig(config)
-}
+// KindName returns the name by which the kind program knows a kind cluster.
+func (c *Cluster) KindName() string { return c.plane.(*kindPlane).name }

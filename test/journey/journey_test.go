@@ -1,0 +1,90 @@
+//go:build kind
+
+package journey
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"fleetgate.dev/fleetgate/apis/v1alpha1"
+	"fleetgate.dev/fleetgate/test/internal/expect"
+	"fleetgate.dev/fleetgate/test/internal/fleet"
+)
+
+// TestJourney is a platform team's way from three empty clusters to a tenant's traffic, which then survives everything
+// that the team does. A feature that needs real pods adds its step here.
+func TestJourney(t *testing.T) {
+	t.Parallel()
+	p := newPlatform(t, "east", "west")
+
+	p.step("the quick start")
+	quickStart := p.documented("install.md", "Quick start")
+	if commands := strings.Count(quickStart, "\n") + 1 - strings.Count(quickStart, "\\\n"); commands > 10 {
+		t.Errorf("the quick start has %d commands, and may have ten", commands)
+	}
+	p.hub.Run(quickStart, `"host": "hello.example.com"`, `"pod": "hello-`)
+
+	p.step("two members")
+	addMember := p.documented("install.md", "Add a member")
+	p.eachMember(func(member cluster) error {
+		_, err := p.hub.With("MEMBER=" + member.KindName()).Try(addMember)
+		return err
+	})
+
+	p.step("a tenant and its route")
+	p.addTenant(p.hub.Shell)
+	traffic := p.startTraffic("/cart")
+
+	traffic.during("a rollout of the backends", p.rollBackends)
+
+	traffic.during("a rollout of the proxies", func() {
+		p.replacePods(proxies, p.members, func() {
+			p.hub.Run(`kubectl patch dataplane default --type merge --patch '{"spec": {"annotations": {"example.com/rollout": "1"}}}'`)
+		})
+	})
+
+	traffic.during("helm upgrade", func() {
+		p.replacePods(servers, []cluster{p.hub}, p.upgrade)
+		p.addPath("/basket")
+	})
+
+	traffic.during("the hub switched off", func() {
+		expect.Must(t, p.hub.Stop(t.Context()))
+		p.eachMember(p.awaitStaleLease)
+	})
+
+	traffic.during("a rollout of the proxies without a hub", func() {
+		p.replacePods(proxies, p.members, func() { p.inMembers("kubectl rollout restart deployment --namespace infra") })
+	})
+
+	traffic.during("a rollout of the backends without a hub", p.rollBackends)
+}
+
+// upgrade upgrades the hub to the image that its node has.
+func (p *platform) upgrade() {
+	p.Helper()
+	p.hub.Run(p.documented("install.md", "Upgrade"), "has been upgraded")
+}
+
+// addPath has the tenant add a path to its route, and waits until every member serves it.
+func (p *platform) addPath(path string) {
+	p.Helper()
+	p.hub.Run(`sed -i 's#matches: \[#&{path: {value: ` + path + `}}, #' cart-route.yaml`)
+	p.hub.Run(p.documented("tenants.md", "One route in many clusters"), "configured")
+	p.awaitPath(path)
+}
+
+// awaitStaleLease waits until a member's Lease is so old that agents use cluster IPs in place of pods' addresses.
+func (p *platform) awaitStaleLease(member cluster) error {
+	const staleAfter = 30 * time.Second // The agent's default.
+	return fleet.Await(p.Context(), func() error {
+		lease, err := member.Clientset.CoordinationV1().Leases(v1alpha1.SystemNamespace).Get(p.Context(), "fleetgate", metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		return expect.That(time.Since(lease.Spec.RenewTime.Time) > staleAfter, "the Lease was renewed at %s", lease.Spec.RenewTime)
+	})
+}
