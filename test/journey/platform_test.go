@@ -36,6 +36,11 @@ type platform struct {
 func newPlatform(t *testing.T, members ...string) *platform {
 	p := &platform{T: t, began: time.Now()}
 	echo := prepared(t, "FLEETGATE_KIND_ECHO")
+	// This builds fleetgate, which is slower once the clusters run.
+	user := shell.New(t, os.DevNull)
+	user.Install(fleet.Tool("kind"))
+	user.With("TESTDATA=" + filepath.Join(fleet.Root(), "test", "journey", "testdata")).Run(`cp "$TESTDATA"/* .`)
+
 	names := append([]string{"hub"}, members...)
 	started := make([]*fleet.Cluster, len(names))
 	var group errgroup.Group
@@ -53,9 +58,6 @@ func newPlatform(t *testing.T, members ...string) *platform {
 	})
 	expect.Must(t, err)
 
-	user := shell.New(t, os.DevNull)
-	user.Install(fleet.Tool("kind"))
-	user.With("TESTDATA=" + filepath.Join(fleet.Root(), "test", "journey", "testdata")).Run(`cp "$TESTDATA"/* .`)
 	var clusters []cluster
 	for _, c := range started {
 		admin := user.With("KUBECONFIG="+c.Kubeconfig, "KIND_CLUSTER_NAME="+c.KindName(), "MEMBER="+c.KindName(), "ECHO="+echo)
