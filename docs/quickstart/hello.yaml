@@ -36,6 +36,8 @@ spec:
         image: registry.k8s.io/gateway-api/echo-basic:v1.5.1
         env:
         - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+        resources:
+          requests: {cpu: 50m}
         readinessProbe:
           httpGet: {path: /health, port: 3000}
           periodSeconds: 2

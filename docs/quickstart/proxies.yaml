@@ -15,3 +15,4 @@ metadata:
   name: default
 spec:
   service: {type: NodePort} # kind has no load balancers
+  drainDelay: 10s # time for kube-proxy to stop using a pod, also on a busy laptop

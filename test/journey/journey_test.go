@@ -17,7 +17,6 @@ import (
 // TestJourney is a platform team's way from three empty clusters to a tenant's traffic, which then survives everything
 // that the team does. A feature that needs real pods adds its step here.
 func TestJourney(t *testing.T) {
-	t.Parallel()
 	p := newPlatform(t, "east", "west")
 
 	p.step("the quick start")

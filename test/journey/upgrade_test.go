@@ -43,7 +43,6 @@ const serverImage = "kubectl get pods --namespace fleetgate-system --selector " 
 
 // The member is not joined again, so it keeps the roles of the last release.
 func TestUpgradeFromTheLastRelease(t *testing.T) {
-	t.Parallel()
 	released := prepared(t, "FLEETGATE_KIND_RELEASED")
 	p := newPlatform(t, "east")
 	east := p.members[0]

@@ -8,6 +8,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -18,19 +19,19 @@ import (
 // OnKind reports whether clusters are kind clusters.
 func OnKind() bool { return os.Getenv("FLEETGATE_TEST_BACKEND") == "kind" }
 
-// kubeadmPatches keep a cluster steady on a busy machine: no controller exits for want of its Lease, and etcd does not
-// wait for the disk. kind takes the one in the version that the node's kubeadm reads.
+// kubeadmPatches keep a cluster steady on a busy machine: controllers get longer to renew their Leases, and etcd does
+// not wait for the disk. kind takes the one in the version that the node's kubeadm reads.
 var kubeadmPatches = []string{`
 apiVersion: kubeadm.k8s.io/v1beta3
 kind: ClusterConfiguration
-controllerManager: {extraArgs: {leader-elect: "false"}}
-scheduler: {extraArgs: {leader-elect: "false"}}
+controllerManager: {extraArgs: {leader-elect-lease-duration: 70s, leader-elect-renew-deadline: 60s}}
+scheduler: {extraArgs: {leader-elect-lease-duration: 70s, leader-elect-renew-deadline: 60s}}
 etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}
 `, `
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
-controllerManager: {extraArgs: [{name: leader-elect, value: "false"}]}
-scheduler: {extraArgs: [{name: leader-elect, value: "false"}]}
+controllerManager: {extraArgs: [{name: leader-elect-lease-duration, value: 70s}, {name: leader-elect-renew-deadline, value: 60s}]}
+scheduler: {extraArgs: [{name: leader-elect-lease-duration, value: 70s}, {name: leader-elect-renew-deadline, value: 60s}]}
 etcd: {local: {extraArgs: [{name: unsafe-no-fsync, value: "true"}]}}
 `}
 
@@ -74,19 +75,28 @@ func (p *kindPlane) create(ctx context.Context) (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := awaitControllers(ctx, config); err != nil {
+	clientset, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(reserveForKubeProxy(ctx, clientset), awaitControllers(ctx, clientset)); err != nil {
 		return nil, err
 	}
 	return tokenAdmin(ctx, config)
 }
 
+// reserveForKubeProxy gives kube-proxy a CPU request. Without one it hardly runs on a busy machine, and goes on
+// sending to pods that have stopped.
+func reserveForKubeProxy(ctx context.Context, clientset *kubernetes.Clientset) error {
+	const patch = `{"spec": {"template": {"spec": {"containers": [{"name": "kube-proxy", "resources": {"requests": {"cpu": "200m"}}}]}}}}`
+	_, err := clientset.AppsV1().DaemonSets(metav1.NamespaceSystem).
+		Patch(ctx, "kube-proxy", types.StrategicMergePatchType, []byte(patch), metav1.PatchOptions{})
+	return err
+}
+
 // awaitControllers waits for what the controller manager puts in the default namespace, which comes after the node is
 // ready. Keep has to see it.
-func awaitControllers(ctx context.Context, config *rest.Config) error {
-	clientset, err := kubernetes.NewForConfig(config)
-	if err != nil {
-		return err
-	}
+func awaitControllers(ctx context.Context, clientset *kubernetes.Clientset) error {
 	return Await(ctx, func() error {
 		_, accountErr := clientset.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
 		_, rootsErr := clientset.CoreV1().ConfigMaps(metav1.NamespaceDefault).Get(ctx, "kube-root-ca.crt", metav1.GetOptions{})

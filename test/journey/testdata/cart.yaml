@@ -26,6 +26,8 @@ spec:
         env:
         - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
         - {name: SERVICE_NAME, value: CLUSTER}
+        resources:
+          requests: {cpu: 50m}
         readinessProbe:
           tcpSocket: {port: 3000}
           periodSeconds: 1
