@@ -35,8 +35,7 @@ func copyChart(t *testing.T, s *shell.Shell, name string, edit func(spec *apiext
 func TestHelmUpgradeAloneUpdatesTheCRDsAndReplacesThePods(t *testing.T) {
 	hub := fleet.SharedCluster(t, "own-hub", fleet.Options{GatewayAPI: fleet.Standard})
 	kubelet.Run(t, hub)
-	s := shell.New(t, hub.Kubeconfig)
-	s = s.With("CHECKOUT=" + fleet.Root())
+	s := shell.New(t, hub.Kubeconfig).With("CHECKOUT=" + fleet.Root())
 	s.Run(`mkdir old && git -C "$CHECKOUT" archive ` + fleet.ReleasedCommit + ":hack/chart/fleetgate | tar -x -C old")
 	s.Run("rm old/crds/fleetgate.dev_tenants.yaml") // It stands for a kind that a release adds.
 	s.Run("helm install fleetgate ./old -n fleetgate-system --create-namespace --set replicas=0,image.repository=" + kubelet.AgentImage)
