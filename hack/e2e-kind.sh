@@ -8,9 +8,9 @@ source hack/kind/cache.sh
 suite=${1:-all}
 shift || true
 
-# The tests of test/e2e that a real garbage collector, Deployment controller or role aggregation can affect.
+# The tests of test/e2e that a real garbage collector, Deployment controller or role aggregation can affect. Those
+# that make up Nodes, run the test kubelet, or count on serve to delete before a garbage collector, cannot run on kind.
 e2e=(
-	TestKilledServeOrphansNoProxyObject
 	TestNoMistakeDeletesALoadBalancer
 	TestPurgeRemovesAllThatWasApplied
 	TestTenantRightsFollowItsScope

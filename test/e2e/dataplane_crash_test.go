@@ -75,14 +75,7 @@ func TestKilledServeOrphansNoProxyObject(t *testing.T) {
 	awaitNone("secrets")
 
 	t.Log("during a delete, whose GatewayConfig then goes by force")
-	p.killAfter("east", http.MethodDelete, "/services/", func() {
-		if fleet.OnKind() {
-			// Its garbage collector would delete the Service before serve does.
-			p.kubectl(east, "delete", "gateway", "edge", "--namespace=shop", "--cascade=orphan")
-			return
-		}
-		deleteGateway()
-	})
+	p.killAfter("east", http.MethodDelete, "/services/", deleteGateway)
 	p.kubectl(p.Hub, "patch", "gatewayconfig", "public", "--type=merge", `--patch={"metadata":{"finalizers":null}}`)
 	p.remove("GatewayConfig public")
 	p.serve()
