@@ -36,8 +36,11 @@ func TestAGatewayClassSaysWhetherTheCRDsAreSupported(t *testing.T) {
 }
 
 func TestWithIPv6EveryPublicListenerTakesBothFamilies(t *testing.T) {
-	for mode, frontDoor := range modes {
-		c := newCluster(t, reconciler.Options{FrontDoor: frontDoor})
+	for mode, options := range modes {
+		if options.Builtin {
+			continue // It has no config: the front door binds both families.
+		}
+		c := newCluster(t, options)
 		c.apply("GatewayClass", "ours", "controllerName: fleetgate.dev/dwara")
 		c.apply("Gateway", "gw", `{gatewayClassName: ours, listeners: [
 			{name: http, port: 80, protocol: HTTP}, {name: tcp, port: 5432, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}`)
