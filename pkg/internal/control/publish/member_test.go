@@ -150,7 +150,7 @@ func (m *member) read() string {
 }
 
 // expect requires the stored bundle to be the set, in that many Secrets, all of them marked as the proxy's.
-func (m *member) expect(set record.Set, secrets int) {
+func (m *member) expect(set record.Set, count int) {
 	m.Helper()
 	if m.read() != storedtest.Text(set) {
 		m.Fatal("the stored bundle is not the published one")
@@ -163,8 +163,8 @@ func (m *member) expect(set record.Set, secrets int) {
 			m.Errorf("%s is of %q, and owned by %v", secret.Name, proxy, owners)
 		}
 	}
-	if len(names) != secrets {
-		m.Errorf("want %d Secrets, got %s", secrets, strings.Join(names, " "))
+	if len(names) != count {
+		m.Errorf("want %d Secrets, got %s", count, strings.Join(names, " "))
 	}
 }
 
