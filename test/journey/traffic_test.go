@@ -11,6 +11,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,9 +46,18 @@ func (p *platform) newVisitor(member cluster, keepAlive bool) *visitor {
 
 // get returns an error unless a backend in the visitor's member answers.
 func (v *visitor) get(path string) error {
-	response, err := v.client.Get("https://shop.example.com" + path)
+	// The connection tells a failure of the network from one of the proxy.
+	connection := "no connection"
+	trace := &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		connection = fmt.Sprintf("connection from %s, reused %t", got.Conn.LocalAddr(), got.Reused)
+	}}
+	request, err := http.NewRequestWithContext(httptrace.WithClientTrace(context.Background(), trace), http.MethodGet, "https://shop.example.com"+path, nil)
 	if err != nil {
 		return err
+	}
+	response, err := v.client.Do(request)
+	if err != nil {
+		return fmt.Errorf("%w (%s)", err, connection)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
