@@ -27,6 +27,13 @@ type visitor struct {
 	answers atomic.Int64
 }
 
+// Visitors make thousands of connections from one address, and each gets a source port of its own, below those that the
+// kernel picks. One that is used again can meet the node's conntrack entry of its earlier connection, and follow that
+// to a pod that has gone.
+const firstSourcePort, sourcePorts = 2000, 8000
+
+var connections atomic.Int64
+
 // newVisitor returns a visitor that keeps one HTTP/2 connection, or else makes an HTTP/1.1 one for each request.
 func (p *platform) newVisitor(member cluster, keepAlive bool) *visitor {
 	address := member.Run(`kubectl get nodes,services --namespace infra -o jsonpath='{..addresses[0].address}:{..nodePort}'`)
@@ -34,7 +41,8 @@ func (p *platform) newVisitor(member cluster, keepAlive bool) *visitor {
 	roots.AppendCertsFromPEM([]byte(member.Run("cat dist/tls.crt")))
 	transport := &http.Transport{
 		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, network, address)
+			dialer := net.Dialer{LocalAddr: &net.TCPAddr{Port: firstSourcePort + int(connections.Add(1)%sourcePorts)}}
+			return dialer.DialContext(ctx, network, address)
 		},
 		TLSClientConfig:   &tls.Config{RootCAs: roots},
 		ForceAttemptHTTP2: keepAlive,

@@ -58,6 +58,7 @@ func (e *Endpoint) roundTrip(ctx context.Context, request Request) (*http.Respon
 	if err != nil {
 		return nil, err
 	}
+	limitUnacknowledged(socket)
 	c := &conn{endpoint: e, socket: socket}
 	c.reader = bufio.NewReader(c)
 	return c.roundTrip(ctx, request)
