@@ -25,7 +25,7 @@ import (
 
 func TestTheBuiltinEngineFailsNoRequestThroughChanges(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, "east", "builtin", httpListener+httpsListener)
+	s := newSite(t, "north", "builtin", httpListener+httpsListener)
 	first, installFirst := s.issue()
 	second, installSecond := s.issue()
 	installFirst()
@@ -137,7 +137,6 @@ func (s *site) openStreams() (check func()) {
 }
 
 func TestAnAgentOfTheFirstReleaseTakesNewRoutes(t *testing.T) {
-	t.Parallel()
 	s := newSite(t, "west", "front-door", httpListener)
 	var err error
 	s.pod.Program, err = fleet.Released()
@@ -156,7 +155,6 @@ func TestAnAgentOfTheFirstReleaseTakesNewRoutes(t *testing.T) {
 }
 
 func TestAnAgentWithoutFlagsFollowsItsBundleToClusterIPsAndFromDisk(t *testing.T) {
-	t.Parallel()
 	s := newSite(t, "west", "builtin", httpListener)
 	s.apply(service("cart", "TCP", "10.1.0.1"), httpRoute("cart", "cart.shop.test", "/", "cart"))
 	s.backend("old", "10.1.0.1:8080")
