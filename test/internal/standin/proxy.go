@@ -146,7 +146,7 @@ func (x *exchange) mirror() {
 	copied := &http.Request{Method: x.r.Method, URL: rawURL(x.request), Header: endToEnd(x.request.Header)}
 	if x.r.ContentLength > 0 && !usesHTTP2(x.upstreams[m.Upstream].config.Protocol) {
 		// In this spelling, and with no framing of its own, net/http sends the header as it is.
-		copied.Header["content-length"] = []string{strconv.FormatInt(x.r.ContentLength, 10)} //nolint:staticcheck // See above.
+		copied.Header["content-length"] = []string{strconv.FormatInt(x.r.ContentLength, 10)}
 		copied.Body, copied.ContentLength, copied.TransferEncoding = io.NopCloser(strings.NewReader("")), -1, []string{"identity"}
 	}
 	go func() {

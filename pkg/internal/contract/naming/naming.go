@@ -22,7 +22,7 @@ func Proxy(proxy bundle.Proxy) string {
 // Report returns the name of the ConfigMap in which a proxy's agents confirm their bundles.
 func Report(proxy bundle.Proxy) string { return Proxy(proxy) + "-report" }
 
-// ModesAnnotation, on a proxy's Service, has the mode of its Deployment and, after a comma, that of any pods that are
+// ModesAnnotation is on a proxy's Service. It has the mode of its Deployment and, after a comma, that of any pods that are
 // left from before a change of engine. Without it, all pods run dwara.
 const ModesAnnotation = "fleetgate.dev/modes"
 

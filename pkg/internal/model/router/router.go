@@ -126,9 +126,10 @@ func (u *update) rebuildHosts() {
 	u.hosts = maps.Collect(maps.All(shared))
 	for key, entries := range u.touched {
 		index := u.hosts[key.listener]
-		if index == nil {
+		switch index {
+		case nil:
 			index = &hostname.Index[*host]{}
-		} else if index == shared[key.listener] {
+		case shared[key.listener]:
 			index = new(index.Clone())
 		}
 		u.hosts[key.listener] = index

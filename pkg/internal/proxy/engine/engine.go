@@ -167,7 +167,7 @@ func (e *Engine) Close() {
 func (e *Engine) survive(failed func()) {
 	switch cause := recover(); cause {
 	case nil:
-	case http.ErrAbortHandler: //nolint:errorlint // A panic's value is never wrapped.
+	case http.ErrAbortHandler:
 		panic(cause)
 	default:
 		e.options.Log.Error("Observed a panic", "panic", cause, "stack", string(debug.Stack()))

@@ -226,8 +226,11 @@ func TestEveryMirrorGetsTheBodyAndNoneHoldsTheClientUp(t *testing.T) {
 	p.apply(service("a", "10.0.0.1"), service("b", "10.0.0.2"), service("h2c", "10.0.0.2"), route("HTTPRoute", "r", `{`+to("a")+`,
 		filters: [`+mirror("b")+mirror("h2c")+`{type: RequestHeaderModifier, requestHeaderModifier: {set: [{name: X-Env, value: "1"}]}}]}`))
 	for line, body := range map[string]string{"GET /": "", "POST /": "body"} {
-		if p.expect(body, line, body); <-copies != "1"+body || <-copies != "1"+body {
-			t.Errorf("%s: a mirror got something else", line)
+		p.expect(body, line, body)
+		for range cap(copies) {
+			if got := <-copies; got != "1"+body {
+				t.Errorf("%s: a mirror got %q", line, got)
+			}
 		}
 	}
 	large := strings.Repeat("x", 1<<20+1)
