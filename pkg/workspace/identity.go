@@ -75,10 +75,36 @@ func (s *Server) readCAFile() ([]byte, error) {
 	return cert.EncodeCertificates(certificates...)
 }
 
+// deferredRounds is how many rounds a replica leaves in place an address that another has announced after it.
+const deferredRounds = 3
+
+// deference keeps a replica that a rollout is about to replace from writing its old address over its successor's.
+// If it is still there after a few rounds, the successor has failed or was rolled back.
+type deference struct {
+	url        string
+	roundsLeft int
+}
+
+func (d *deference) announced() { d.roundsLeft = deferredRounds }
+
+// leaves reports whether to leave the stored address as it is in this round.
+func (d *deference) leaves(stored string) bool {
+	if stored == "" || stored == d.url || d.roundsLeft == 0 {
+		return false
+	}
+	d.roundsLeft--
+	return true
+}
+
 // announce keeps on the hub what `fleetgate kubeconfig` and Tenants' status need to know.
 func (s *Server) announce(ctx context.Context, url string, identity *identity) {
+	deference := deference{url: url}
 	for ctx.Err() == nil {
 		retry(ctx, "write the hub's ConfigMap "+v1alpha1.WorkspaceConfigMap, func() error {
+			stored, err := s.hub.CoreV1().ConfigMaps(v1alpha1.SystemNamespace).Get(ctx, v1alpha1.WorkspaceConfigMap, metav1.GetOptions{})
+			if err == nil && deference.leaves(stored.Data[v1alpha1.WorkspaceURLKey]) {
+				return nil
+			}
 			trust, err := identity.trust()
 			if err != nil {
 				return err
@@ -89,6 +115,9 @@ func (s *Server) announce(ctx context.Context, url string, identity *identity) {
 			}
 			announcement := corev1apply.ConfigMap(v1alpha1.WorkspaceConfigMap, v1alpha1.SystemNamespace).WithData(data)
 			_, err = s.hub.CoreV1().ConfigMaps(v1alpha1.SystemNamespace).Apply(ctx, announcement, metav1.ApplyOptions{FieldManager: "fleetgate", Force: true})
+			if err == nil {
+				deference.announced()
+			}
 			return err
 		})
 		select {
